@@ -1,0 +1,1 @@
+"""Low-dimensional spaces of a pool: autoencoders and their baselines."""

@@ -1,0 +1,1 @@
+"""Superposition, similarity measures, clustering and decoy generation."""

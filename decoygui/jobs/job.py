@@ -1,0 +1,71 @@
+"""The one object that a workflow takes for progress and cancellation."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+Result = TypeVar("Result")
+
+
+class Cancelled(Exception):
+    """Raised inside a job that the user has cancelled."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: int
+    total: int | None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something the user should know that does not stop the job. Subclasses name the kinds."""
+
+    text: str
+
+
+class Executor(Protocol):
+    def run(self, job: "Job", function: Callable[..., Result], *args: Any) -> Result: ...
+
+
+class Job:
+    """Passes `Progress`, `Notice` and partial results to a listener, on the working thread."""
+
+    def __init__(
+        self, listener: Callable[[object], None] | None = None, worker: Executor | None = None
+    ) -> None:
+        self.cancelled = threading.Event()
+        self.stopping = threading.Event()  # finish early, and keep what there is
+        self._listener = listener
+        self._worker = worker
+        self._progress = Progress("", 0, None)
+
+    def check(self) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+
+    def stage(self, name: str, total: int | None = None) -> None:
+        self._progress = Progress(name, 0, total)
+        self.publish(self._progress)
+
+    def advance(self, steps: int = 1) -> None:
+        last = self._progress
+        self._progress = Progress(last.stage, last.done + steps, last.total)
+        self.publish(self._progress)
+
+    def publish(self, event: object) -> None:
+        self.check()
+        if self._listener is not None:
+            self._listener(event)
+
+    def offload(self, function: Callable[..., Result], *args: Any) -> Result:
+        """Call ``function(*args, job)`` in the worker process, or here if the job has none.
+
+        All Keras work goes through here. The function is defined at the top level of a module,
+        and imports Keras only when called.
+        """
+        if self._worker is None:
+            return function(*args, self)
+        return self._worker.run(self, function, *args)

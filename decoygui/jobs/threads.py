@@ -1,0 +1,30 @@
+"""Spreading a kernel over the cores."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from decoygui.jobs.job import Job
+
+Result = TypeVar("Result")
+
+# A cluster's scheduler grants fewer cores than the machine has.
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spread(work: Callable[[slice], Result], count: int, chunk: int, job: Job) -> list[Result]:
+    """Call `work` on consecutive slices of ``range(count)``, advancing the job's current stage.
+
+    A chunk should take well under a second, because Cancel waits for the running ones.
+    """
+    parts = [slice(start, min(start + chunk, count)) for start in range(0, count, chunk)]
+    threads = ThreadPoolExecutor(CORES)
+    try:
+        results = []
+        for part, result in zip(parts, threads.map(work, parts), strict=True):
+            results.append(result)
+            job.advance(part.stop - part.start)
+        return results
+    finally:
+        threads.shutdown(cancel_futures=True)
