@@ -1,0 +1,1 @@
+"""Making decoys from a native."""
