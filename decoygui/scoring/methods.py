@@ -1,0 +1,70 @@
+"""The ranking methods by name. A method's module is imported only when it is used."""
+
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from decoygui.problems import Problem
+
+if TYPE_CHECKING:
+    from decoygui.scoring.scorer import Scorer
+
+
+class UnknownMethod(Problem):
+    pass
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    help: str
+    maker: str  # module:name inside this package, called with no arguments
+
+
+METHODS = {
+    "auto": Method(
+        "Auto",
+        "Consensus, or DL-Pro where a pool has fewer than three different models.",
+        "auto:Auto",
+    ),
+    "consensus": Method(
+        "Consensus", "Mean GDT_TS to the other models of the pool.", "consensus:Consensus"
+    ),
+    "dl-pro": Method(
+        "DL-Pro",
+        "The probability that a model is near-native, from its own distance matrix.",
+        "classifiers.dl_pro:shipped_dl_pro",
+    ),
+    "regressor": Method(
+        "Regressor",
+        "RMSD predicted from a model's place among the others.",
+        "regressor:shipped_regressor",
+    ),
+    "reconstruction": Method(
+        "Reconstruction error",
+        "How usual a model is in its pool, which is not how right it is.",
+        "reconstruction:Reconstruction",
+    ),
+}
+
+
+def scorer_for(method: str) -> "Scorer":
+    """The scorer for a name in `METHODS`, for ``column:NAME``, or saved at a path."""
+    if method in METHODS:
+        scorer: Scorer = pkgutil.resolve_name(f"decoygui.scoring.{METHODS[method].maker}")()
+        return scorer
+    if method.startswith("column:"):
+        from decoygui.scoring.imported import ByColumn
+
+        name = method.removeprefix("column:")
+        column, _, better = name.rpartition(":")
+        return ByColumn(column, better) if better in ("higher", "lower") else ByColumn(name)
+    if Path(method).is_file():
+        from decoygui.scoring.fitted import open_scorer
+
+        return open_scorer(method)
+    raise UnknownMethod(
+        f"There is no method or file {method!r}. Choose from {', '.join(METHODS)}, column:NAME, "
+        "or the path of a scorer that fit saved."
+    )

@@ -1,0 +1,34 @@
+"""Ranking a pool by one method."""
+
+import numpy as np
+
+from decoygui.columns import Better, Column, Role
+from decoygui.jobs.job import Job
+from decoygui.pool import Pool
+from decoygui.scoring.methods import scorer_for
+from decoygui.scoring.scorer import Scorer
+
+
+def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> Pool:
+    """Add `rank`, `score`, `near_native` and the method's own columns. Rows keep their order.
+
+    A model that the method cannot score comes last, with an empty score.
+    """
+    scorer = scorer_for(method) if isinstance(method, str) else method
+    name = method if isinstance(method, str) else type(method).__name__
+    scores = scorer.predict(pool, job)
+    ranks = np.empty(len(pool), int)
+    ranks[np.argsort(-scores.score, kind="stable")] = np.arange(1, len(pool) + 1)
+    flags = np.full(len(pool), np.nan) if scores.near_native is None else scores.near_native
+    return pool.with_columns(
+        Column("rank", ranks, Role.DETAIL, Better.LOWER, origin=f"The place by {name}."),
+        Column("score", scores.score, Role.SCORE, Better.HIGHER, origin=f"The score by {name}."),
+        Column(
+            "near_native",
+            flags,
+            Role.SCORE,
+            Better.HIGHER,
+            origin=f"Whether {name} takes the model for near-native; empty if it cannot say.",
+        ),
+        *scores.columns,
+    )
