@@ -1,0 +1,1 @@
+"""Good-or-bad classifiers from the DL-Pro paper."""

@@ -1,0 +1,1 @@
+"""Judging ranking methods on targets whose answers are known."""

@@ -1,0 +1,1 @@
+"""Rebuilds what ships in decoygui/resources from the data beside the checkout."""
