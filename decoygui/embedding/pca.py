@@ -1,0 +1,89 @@
+"""Principal components, the linear baseline, for pools with missing residues too."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from decoygui.arrays import Floats, Ints
+from decoygui.embedding.embedder import Reconstructor
+from decoygui.embedding.preparation import Deviations, Prepared, chunk_for
+from decoygui.jobs.job import Job
+
+_MOST_VALUES = 12_000_000  # a sample of this size settles the axes, and keeps Cancel prompt
+_ROUNDS = 8  # of filling in what is missing and finding the axes again
+_RIDGE = 0.05  # keeps a partial decoy's code near zero along axes that its residues hardly show
+
+
+@dataclass
+class PCA(Reconstructor):
+    """Fitted on the same training decoys as an autoencoder with the same seed."""
+
+    def _fit(self, prepared: Prepared, job: Job) -> None:
+        train = prepared.deviations.take(sample_for_axes(prepared))
+        present = train.present
+        means = train.values.sum(axis=0, dtype=np.float64) / np.maximum(present.sum(axis=0), 1)
+        self._find_axes(np.where(present, train.values, means.astype(np.float32)))
+        # Expectation maximisation: at its fixed point the filled values add nothing to the error.
+        for _ in range(0 if train.mask.all() else _ROUNDS):
+            self._find_axes(self.completed(train, job))
+
+    def _find_axes(self, values: Floats) -> None:
+        self.mean_, self.components_, self.variances_ = principal_axes(values, self.latent)
+
+    def encode(self, deviations: Deviations, job: Job) -> Floats:
+        codes = np.empty((len(deviations), self.latent), np.float32)
+        chunk = chunk_for(deviations.mask.shape[1] + self.latent**2 // 16)
+        for start in range(0, len(codes), chunk):
+            job.check()
+            rows = slice(start, start + chunk)
+            codes[rows] = self._nearest_codes(deviations.take(rows))
+        return codes
+
+    def _nearest_codes(self, deviations: Deviations) -> Floats:
+        """Least squares over the residues that each decoy has."""
+        centred = deviations.values - self.mean_
+        partial = np.flatnonzero(~deviations.mask.all(axis=1))
+        centred[partial] *= deviations.take(partial).present
+        codes: Floats = centred @ self.components_.T
+        if len(partial):
+            masks, kinds = np.unique(deviations.mask[partial], axis=0, return_inverse=True)
+            seen = self.components_.astype(np.float64)
+            variances = np.maximum(self.variances_, 1e-12)
+            prior = _RIDGE * variances[self.variances_ > 0].min(initial=np.inf) / variances
+            for kind, mask in enumerate(masks):
+                axes, rows = seen[:, np.repeat(mask, 3)], partial[kinds == kind]
+                ridge = np.diag(np.minimum(prior, 1) * (1 - mask.mean()))
+                codes[rows] = np.linalg.solve(axes @ axes.T + ridge, codes[rows].T).T
+        return codes
+
+    def rebuild(self, codes: Floats, job: Job) -> Floats:
+        values: Floats = codes @ self.components_ + self.mean_
+        return values
+
+    def completed(self, deviations: Deviations, job: Job) -> Floats:
+        """The values, with the reconstruction in place of what is missing."""
+        if deviations.mask.all():
+            return deviations.values
+        rebuilt = self.rebuild(self.encode(deviations, job), job)
+        return np.where(deviations.present, deviations.values, rebuilt)
+
+
+def sample_for_axes(prepared: Prepared) -> Ints:
+    """The training rows, or evenly spaced ones where there are more than the axes need."""
+    rows = prepared.split.train
+    return rows[:: -(-len(rows) * prepared.deviations.values.shape[1] // _MOST_VALUES)]
+
+
+def principal_axes(values: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+    """The mean, (count, values) unit axes, and the variance along each.
+
+    Axes beyond those that the decoys span are zero.
+    """
+    from sklearn.decomposition import PCA as Decomposition
+
+    axes, variances = np.zeros((count, values.shape[1]), np.float32), np.zeros(count, np.float32)
+    spanned = min(count, len(values) - 1, values.shape[1])
+    with np.errstate(invalid="ignore"):  # identical decoys have no variance to share out
+        found = Decomposition(spanned, random_state=0).fit(values)
+    axes[:spanned], variances[:spanned] = found.components_, found.explained_variance_
+    return found.mean_.astype(np.float32), axes, variances
