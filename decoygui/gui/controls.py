@@ -1,0 +1,102 @@
+"""Small widgets that every panel uses. Whatever text they are given stays text."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QColor, QPalette
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
+
+from decoygui.gui.theme import colours, icon
+
+
+def tooltip(text: str) -> str:
+    """Qt would read a tooltip that looks like markup as markup."""
+    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def allow(control: QWidget | QAction, why_not: str, tip: str = "") -> None:
+    """Enable a control, or disable it and say why in its tooltip."""
+    control.setEnabled(not why_not)
+    control.setToolTip(tooltip(why_not or tip))
+    if isinstance(control, QAction):
+        control.setStatusTip(why_not or tip)
+
+
+class Label(QLabel):
+    """`tone` names one of the theme's colours: text, muted, warning or problem."""
+
+    def __init__(self, text: str = "", tone: str = "text", wrap: bool = False) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        self.set_tone(tone)
+
+    def set_tone(self, tone: str) -> None:
+        self._tone = tone
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.WindowText, QColor(getattr(colours(), tone)))
+        self.setPalette(palette)
+
+    def say(self, text: str, tone: str | None = None) -> None:
+        """Show a message, or take no room if there is none."""
+        self.set_tone(tone or self._tone)
+        self.setText(text)
+        self.setVisible(bool(text))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.set_tone(self._tone)
+
+
+class Choice(QComboBox):
+    """A drop-down list whose entries change with the pool."""
+
+    def __init__(self, tip: str = "", characters: int = 10) -> None:
+        super().__init__(minimumContentsLength=characters, maxVisibleItems=24)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setToolTip(tooltip(tip))
+
+    def offer(self, names: Iterable[str], *preferred: str) -> str:
+        """List `names` silently and choose the first of `preferred` among them. Returns it."""
+        names = list(names)
+        with QSignalBlocker(self):
+            if names != [self.itemText(index) for index in range(self.count())]:
+                self.clear()
+                self.addItems(names)
+            self.setCurrentIndex(next((names.index(p) for p in preferred if p in names), 0))
+        return self.currentText()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 32)
+        super().showPopup()
+
+
+def tool_button(
+    icon_name: str, tip: str, clicked: Callable[[], object] | None = None, text: str = ""
+) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setIcon(icon(icon_name))
+    button.setText(text)
+    button.setToolTip(tooltip(tip))
+    button.setAccessibleName(text or tip)
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if clicked is not None:
+        button.clicked.connect(lambda: clicked())
+    return button
+
+
+def row_of(*parts: QWidget | str | None) -> QHBoxLayout:
+    """Controls side by side. Text becomes a label, and None takes up the spare room."""
+    layout = QHBoxLayout()
+    layout.setSpacing(4)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(Label(part, "muted") if isinstance(part, str) else part)
+    return layout

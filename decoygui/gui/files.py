@@ -1,0 +1,39 @@
+"""Asking for files. Every dialog starts in the folder of the last one."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str = "", several: bool = False) -> list[Path]:
+    """`kinds` is like ``Tables (*.csv *.tsv);;All files (*)``. Cancel gives an empty list."""
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setFileMode(dialog.FileMode.ExistingFiles if several else dialog.FileMode.ExistingFile)
+    return _ask(dialog)
+
+
+def ask_for_folder(parent: QWidget, title: str) -> list[Path]:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(dialog.FileMode.Directory)
+    return _ask(dialog)
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    """A name typed with no ending gets that of the chosen kind."""
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
+
+    def follow(kind: str) -> None:
+        dialog.setDefaultSuffix("".join(re.findall(r"\*\.(\w+)", kind)[:1]))
+
+    follow(kinds)
+    dialog.filterSelected.connect(follow)
+    dialog.selectFile(re.sub(r"[^\w.-]+", "_", name))
+    return next(iter(_ask(dialog)), None)
+
+
+def _ask(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    return paths

@@ -1,0 +1,110 @@
+"""A plot that follows the theme and saves itself."""
+
+import html
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QImage, QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from decoygui.gui.files import ask_to_save
+from decoygui.gui.theme import colours
+from decoygui.io.output import CannotWrite, replacing
+
+_PNG_SCALE = 3  # about 300 dots an inch at the size on screen
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """`name` is offered as the file's name. Its menu, and the File menu, save it."""
+
+    def __init__(self, name: str, x: str = "", y: str = "", view_box: Any = None) -> None:
+        super().__init__(viewBox=view_box, enableMenu=False)
+        self.name = name
+        self.empty_text = ""
+        self.setAccessibleName(name)
+        self.setMinimumSize(120, 80)
+        self.plotItem.layout.setContentsMargins(4, 8, 10, 4)
+        self.plotItem.hideButtons()
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
+        self.label_axes(x, y)
+        self.restyle()
+
+    def label_axes(self, x: str, y: str) -> None:
+        for side, text in (("bottom", x), ("left", y)):
+            axis = self.plotItem.getAxis(side)
+            if axis.labelText != html.escape(text):
+                axis.setLabel(html.escape(text), color=colours().muted)
+
+    def say(self, text: str) -> None:
+        """Put a sentence in place of the plot, while there is nothing to show. "" ends that."""
+        self.empty_text = text
+        self.plotItem.setVisible(not text)
+        self.viewport().update()
+
+    def restyle(self) -> None:
+        theme = colours()
+        self.setBackground(theme.base)
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.muted)
+        if self.plotItem.legend is not None:
+            self.plotItem.legend.setLabelTextColor(theme.text)
+
+    def fit(self) -> None:
+        self.plotItem.enableAutoRange()
+
+    def save(self, path: Path) -> None:
+        """As SVG if the name ends so, and otherwise as PNG."""
+        with replacing(path) as draft:
+            if path.suffix.lower() == ".svg":
+                drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+                drawing.setFileName(str(draft))
+                drawing.setResolution(self.logicalDpiX())
+                drawing.setSize(self.viewport().size())
+                drawing.setViewBox(self.viewport().rect())
+                self._draw_on(drawing)
+            else:
+                image = QImage(self.viewport().size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+                self._draw_on(image)
+                image.save(str(draft), "PNG")  # type: ignore[call-overload]
+
+    def _draw_on(self, device: QImage | QSvgGenerator) -> None:
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            whole = QRectF(0, 0, device.width(), device.height())
+            painter.fillRect(whole, colours().base)
+            self.scene().prepareForPaint()
+            self.scene().render(painter, whole, self.mapToScene(self.rect()).boundingRect())
+
+    def ask_to_save(self) -> None:
+        kinds = "PNG image (*.png);;SVG drawing (*.svg)"
+        if path := ask_to_save(self, "Save Plot", self.name, kinds):
+            try:
+                self.save(path)
+            except CannotWrite as problem:
+                QMessageBox.warning(self, "Save Plot", f"<p>{html.escape(str(problem))}</p>")
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Fit to View", self.fit)
+        menu.addAction("Save as PNG or SVG…", self.ask_to_save)
+        menu.popup(event.globalPos())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and "name" in vars(self):
+            self.restyle()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.empty_text:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(colours().muted)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.empty_text)

@@ -1,0 +1,148 @@
+"""What the window shows, with no widgets. Views change it and listen to it, never to each other."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
+
+from decoygui.arrays import Bools, Ints
+from decoygui.gui.marks import Marking
+from decoygui.gui.open_pool import Flag, OpenPool, Result
+from decoygui.pool import Pool
+
+if TYPE_CHECKING:
+    from decoygui.workflows.train import Training
+
+Rows = Mapping[OpenPool, Ints]  # models of one pool or of several
+
+
+class State(QObject):
+    """When the current pool is switched or replaced, every signal about it is sent."""
+
+    pools_changed = Signal()  # one was opened, closed or replaced by a newer one
+    pool_changed = Signal()  # the current pool, its training or what is out of date in it
+    selection_changed = Signal()  # the selection or the current row
+    visible_changed = Signal()
+    marks_changed = Signal()  # flags or notes
+    line_drawn = Signal(str, tuple, object)  # embedding, its two axes, (2, 2) start and end
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.pools: list[OpenPool] = []
+        self.current: OpenPool | None = None
+        self.undo = QUndoStack(self)
+
+    @property
+    def pool(self) -> Pool | None:
+        return self.current.pool if self.current else None
+
+    @property
+    def training(self) -> "Training | None":
+        return self.current.training if self.current else None
+
+    @property
+    def row(self) -> int | None:
+        return self.current.row if self.current else None
+
+    @property
+    def selection(self) -> Ints:
+        """The selected rows of the current pool, in the pool's order."""
+        return np.flatnonzero(self.current.selected if self.current else [])
+
+    @property
+    def selections(self) -> Rows:
+        """Only the table of all pools can select in more than the current one."""
+        return {each: np.flatnonzero(each.selected) for each in self.pools if each.selected.any()}
+
+    @property
+    def visible(self) -> Bools:
+        """(decoys,): those that Isolate, the search and the filters leave in view."""
+        return self.current.isolated & self.current.matching if self.current else np.zeros(0, bool)
+
+    def top_rows(self, count: int) -> Ints:
+        """The best models of the current pool, best first. None before it is ranked."""
+        if self.pool is None or "rank" not in self.pool.columns:
+            return np.zeros(0, int)
+        ranks = self.pool["rank"]
+        rows = np.argpartition(ranks, min(count, len(ranks) - 1))[:count]
+        return rows[np.argsort(ranks[rows])]
+
+    def add(self, pools: Sequence[OpenPool]) -> None:
+        self.pools += pools
+        self.pools_changed.emit()
+        self.show(pools[0])
+
+    def close(self, pools: Sequence[OpenPool]) -> None:
+        self.pools = [each for each in self.pools if each not in pools]
+        self.undo.clear()
+        if self.current in pools:
+            self.current = self.pools[0] if self.pools else None
+        self.pools_changed.emit()
+        self._announce()
+
+    def show(self, entry: OpenPool) -> None:
+        if entry is not self.current:
+            self.current = entry
+            self._announce()
+
+    def replace_pool(self, entry: OpenPool, pool: Pool, result: Result | None = None) -> None:
+        """Take what a job made of `entry.pool`. `result` is then no longer out of date."""
+        entry.adopt(pool)
+        if result is not None:
+            entry.finished.add(result)
+            entry.outdated.pop(result, None)
+        self.pools_changed.emit()
+        if entry is self.current:
+            self._announce()
+
+    def set_training(self, entry: OpenPool, training: "Training") -> None:
+        entry.training = training
+        self.replace_pool(entry, training.pool, Result.TRAINING)
+
+    def set_outdated(self, entry: OpenPool, result: Result, why: str) -> None:
+        if result in entry.finished and result not in entry.outdated:
+            entry.outdated[result] = why
+            self.pool_changed.emit()
+
+    def _announce(self) -> None:
+        self.pool_changed.emit()
+        self.visible_changed.emit()
+        self.selection_changed.emit()
+        self.marks_changed.emit()
+
+    def select(self, rows: Ints | Sequence[int], row: int | None = None) -> None:
+        """Select these in the current pool. The current row is `row`, or the best of them."""
+        if self.current is not None:
+            self.select_across({self.current: np.asarray(rows, int)}, row)
+
+    def select_across(self, rows: Rows, row: int | None = None) -> None:
+        for each in self.pools:
+            each.selected = np.zeros(len(each.pool), bool)
+            each.selected[rows.get(each, [])] = True
+        if self.current is not None:
+            own, pool = self.selection, self.current.pool
+            if row is None and len(own):
+                row = own[np.argmin(pool["rank"][own]) if "rank" in pool.columns else 0]
+            self.current.row = None if row is None else int(row)
+        self.selection_changed.emit()
+
+    def isolate(self) -> None:
+        for each in self.selections:
+            each.isolated = each.selected.copy()
+        self.visible_changed.emit()
+
+    def show_all(self) -> None:
+        for each in self.pools:
+            each.isolated = np.ones(len(each.pool), bool)
+        self.visible_changed.emit()
+
+    def flag(self, rows: Rows, flag: Flag) -> None:
+        if count := sum(map(len, rows.values())):
+            verb = {Flag.FLAGGED: "Flag", Flag.REJECTED: "Reject", Flag.NONE: "Unflag"}[flag]
+            text = f"{verb} {count:,} Models" if count > 1 else f"{verb} Model"
+            self.undo.push(Marking(text, rows, "flags", flag, self.marks_changed.emit))
+
+    def write_note(self, rows: Rows, note: str) -> None:
+        self.undo.push(Marking("Write Note", rows, "notes", note, self.marks_changed.emit))

@@ -1,0 +1,103 @@
+"""Every test of the window fails if it leaves a thread, a process or a widget behind."""
+
+import gc
+import multiprocessing
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
+from PySide6.QtWidgets import QApplication
+
+from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.theme import apply_theme
+from decoygui.gui.workbench import Workbench
+from decoygui.jobs.worker import Worker
+
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+@pytest.fixture(scope="session")
+def keras_worker():
+    """One process for all the tests that train, since importing Keras takes seconds."""
+    with Worker() as worker:
+        yield worker
+
+
+@pytest.fixture(autouse=True)
+def _clean_slate(qapp, tmp_path):
+    for kind in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
+    qapp.setStyle("Fusion")
+    apply_theme("light")
+    threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
+    widgets = set(QApplication.topLevelWidgets())
+    gc.disable()  # a collection on a job's thread could destroy Qt objects
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)  # all that the test made is still in the youngest generation
+    gc.enable()
+    assert set(threading.enumerate()) <= threads
+    started = set(multiprocessing.active_children()) - processes
+    assert not {each for each in started if each is not getattr(qapp, "shared_process", None)}
+    left = set(QApplication.topLevelWidgets()) - widgets
+    assert not {each for each in left if each.windowType() != Qt.WindowType.ToolTip}
+
+
+@pytest.fixture
+def bench(qtbot):
+    """A workbench with no window. Keras work would run on its thread: see `keras_bench`."""
+    bench = Workbench()
+    yield bench
+    bench.close()
+
+
+@pytest.fixture
+def keras_bench(qtbot, qapp, keras_worker):
+    bench = Workbench(keras_worker)
+    yield bench
+    bench.close()
+    qapp.shared_process = keras_worker._process
+
+
+@pytest.fixture
+def show(qtbot):
+    """``show(widget)`` puts it on screen, and closes it after the test."""
+
+    def show(widget, size=(800, 600)):
+        qtbot.addWidget(widget)
+        widget.resize(*size)
+        with qtbot.waitExposed(widget):
+            widget.show()
+        QApplication.processEvents()
+        return widget
+
+    return show
+
+
+@pytest.fixture
+def finish(qtbot):
+    """``finish(bench)`` waits until every job has ended and the panels have drawn."""
+
+    def finish(bench):
+        while True:
+            qtbot.waitUntil(
+                lambda: not bench.jobs.requests + bench.lookups.requests, timeout=280_000
+            )
+            QApplication.processEvents()
+            QApplication.processEvents()
+            if not bench.jobs.requests + bench.lookups.requests:
+                return
+
+    return finish
+
+
+@pytest.fixture
+def open_pool():
+    """``open_pool(bench, pool)`` makes it the current pool, and starts no job."""
+
+    def open_pool(bench, pool):
+        entry = OpenPool(pool)
+        bench.state.add([entry])
+        return entry
+
+    return open_pool
