@@ -1,9 +1,11 @@
 """What the structure readers keep of one pool's files, for their scores to be read from."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from decoygui.arrays import Ints
+from decoygui.io.scores.side_files import SideFiles
+from decoygui.residues import Residues
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,10 +14,9 @@ class Sources:
 
     paths: Sequence[str]  # each model's file
     tags: Sequence[str]  # its tag or number where a file holds several models, otherwise ""
-    side_files: Collection[str]  # every path of the input for which `is_side_file` holds
-    read: Callable[[str], bytes]  # the unpacked content of a side file or of a model's file
+    side_files: SideFiles
     positions: Callable[[int], Ints]  # a row's residues in file order: places in the pool, or -1
-    residue_count: int
+    residues: Residues
 
 
 @dataclass(frozen=True, eq=False)
