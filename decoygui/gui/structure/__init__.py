@@ -1,0 +1,1 @@
+"""Models in three dimensions, along their sequence and as distance maps."""

@@ -1,0 +1,102 @@
+"""The models on show, laid over their reference and coloured."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from decoygui.arrays import Bytes
+from decoygui.columns import Better, Column, Role
+from decoygui.geometry.overlay import overlay
+from decoygui.geometry.superposition import rmsd
+from decoygui.gui.colouring import GREY
+from decoygui.gui.structure import schemes
+from decoygui.gui.structure.legend import Legend
+from decoygui.gui.structure.scene import Shape
+from decoygui.pool import Pool
+
+AUTOMATIC, POSITION, CHAIN, MODEL = "automatic", "position", "chain", "model"
+DEVIATION = "deviation"
+
+_FARTHEST_DEVIATION = 8.0  # angstroms, the widest of GDT_TS's thresholds
+_REFERENCE_ALPHA = 120
+
+
+class Comparison:
+    """The first of `rows` is the current model. `reference_row` is None for the native."""
+
+    def __init__(self, pool: Pool, rows: Sequence[int], reference_row: int | None, name: str):
+        self.pool, self.rows, self.reference_name = pool, list(rows), name
+        if reference_row is None:
+            assert pool.native is not None
+            ca, mask = pool.native.ca, pool.native.mask
+        else:
+            ca, mask = pool.ca[reference_row], pool.mask[reference_row]
+        grey = np.repeat(schemes.rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
+        self.reference = Shape(pool.residues, ca, mask, grey)
+        self.is_reference = rows[0] == reference_row
+        self.masks = pool.mask[self.rows]
+        self.ca = overlay(pool.ca[self.rows], self.masks, ca, mask)
+
+        away = np.where(self.masks & mask, np.linalg.norm(self.ca - ca, axis=2), np.nan)
+        self.columns = {
+            name: column.sliced(self.rows)
+            for name, column in pool.residue_columns.items()
+            if column.is_numeric
+        }
+        self.columns[DEVIATION] = Column(DEVIATION, away, Role.DETAIL, Better.LOWER, "Å")
+
+    @property
+    def schemes(self) -> list[str]:
+        return [AUTOMATIC, POSITION, CHAIN, MODEL, *self.columns]
+
+    def coloured(self, scheme: str) -> tuple[list[Shape], Legend]:
+        colours, legend = self._colours(self._resolve(scheme))
+        colours = np.broadcast_to(colours, (*self.masks.shape, 4))
+        parts = zip(self.ca, self.masks, colours, strict=True)
+        return [Shape(self.pool.residues, *each) for each in parts], legend
+
+    def plotted(self, scheme: str) -> str:
+        """The column for the strip: the one that colours the cartoon, or the most telling."""
+        for name in (scheme, schemes.PLDDT, *([] if self.is_reference else [DEVIATION])):
+            if name in self.columns and (name == scheme or self._has_values(name)):
+                return name
+        return next(iter(self.columns))
+
+    def span(self, name: str) -> tuple[float, float]:
+        if name == DEVIATION:
+            return 0, _FARTHEST_DEVIATION
+        return schemes.span_of(self.pool.residue_columns[name])
+
+    def summary(self) -> str:
+        """How the current model compares with the reference."""
+        if self.is_reference:
+            return f"This is the {self.reference_name}"
+        value = rmsd(self.ca[:1], self.masks[:1], self.reference.ca, self.reference.mask)[0]
+        if np.isnan(value):
+            return f"No residues in common with the {self.reference_name}"
+        return f"RMSD {value:.1f} Å from the {self.reference_name}"
+
+    def with_reference(self, shapes: list[Shape], legend: Legend) -> tuple[list[Shape], Legend]:
+        swatches = (*legend.swatches, (self.reference_name, GREY))
+        return [*shapes, self.reference], replace(legend, swatches=swatches)
+
+    def _has_values(self, name: str) -> bool:
+        return name in self.columns and bool(np.isfinite(self.columns[name].values[0]).any())
+
+    def _resolve(self, scheme: str) -> str:
+        if scheme != AUTOMATIC:
+            return scheme
+        if len(self.rows) > 1:
+            return MODEL
+        if self._has_values(schemes.PLDDT):
+            return schemes.PLDDT
+        return CHAIN if len(self.pool.residues.chain_spans()) > 1 else POSITION
+
+    def _colours(self, scheme: str) -> tuple[Bytes, Legend]:
+        residues = self.pool.residues
+        if scheme in self.columns:
+            return schemes.by_value(self.columns[scheme], self.span(scheme))
+        if scheme == MODEL:
+            return schemes.by_model(residues, self.pool.models[self.rows].tolist())
+        return schemes.by_chain(residues) if scheme == CHAIN else schemes.by_position(residues)

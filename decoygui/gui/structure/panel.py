@@ -1,0 +1,163 @@
+"""The selection in three dimensions, with the current model's strip and map beneath it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+
+from decoygui.arrays import Floats
+from decoygui.gui.controls import Choice, Label, row_of, tool_button, tooltip
+from decoygui.gui.panel import Panel
+from decoygui.gui.structure.comparison import Comparison
+from decoygui.gui.structure.pair_map import PairMap, aligned_errors, differences, distances
+from decoygui.gui.structure.scene import Shape
+from decoygui.gui.structure.schemes import by_value
+from decoygui.gui.structure.strip import ResidueStrip
+from decoygui.gui.structure.viewer import StructureViewer
+from decoygui.gui.workbench import Workbench
+from decoygui.pool import Pool
+
+MOST_MODELS = 6
+NATIVE, BEST, FIRST = "native", "best model", "first model"
+DISTANCES, DIFFERENCE, PAE = "Distances", "Difference", "PAE"
+
+
+class StructurePanel(Panel):
+    topics = ("pae",)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.colour = Choice("What the colours of the cartoon stand for", 8)
+        self.over = QCheckBox("Over", checked=True)
+        self.over.setToolTip(tooltip("Draw the reference too, in grey"))
+        self.reference = Choice("What the selection is superposed on and compared with", 8)
+        self.map_kind = Choice(
+            "C-alpha distances; how they differ from the reference's (red is further apart); "
+            "or the aligned error, where the predictor wrote one",
+            8,
+        )
+        self.viewer = StructureViewer("Structure")
+        self.strip = ResidueStrip("Residues")
+        self.map = PairMap("Distance map")
+        self.readout = Label(tone="muted")
+        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._wanted: dict[Choice, str] = {}  # the user's choices, which outlast pools without them
+        self._framed: object = None
+        self._pae: tuple[object, Floats | None] = (None, None)  # whose it is, and its values
+        self._lay_out()
+
+        for choice in (self.colour, self.reference, self.map_kind):
+            choice.currentTextChanged.connect(lambda text, of=choice: self._choose(of, text))
+        self.viewer.hovered.connect(self._point_in_viewer)
+        self.strip.hovered.connect(self._point)
+        self.map.hovered.connect(self._point)
+        self.refresh_on(self.state.pool_changed, self.state.selection_changed, self.over.toggled)
+
+    def _lay_out(self) -> None:
+        fit = tool_button("fit-to-screen-outline", "Fit to view (double-click)", self.viewer.fit)
+        save = tool_button("camera-outline", "Save the picture", self.viewer.ask_to_save)
+        top = row_of("Colour", self.colour, self.over, self.reference, None, fit, save)
+        self.body.addLayout(top)
+        below = QWidget()
+        lower = QVBoxLayout(below, spacing=4)
+        lower.setContentsMargins(0, 0, 0, 0)
+        header = row_of(self.map_kind)
+        header.addWidget(self.readout, 1)
+        lower.addLayout(header)
+        lower.addWidget(self.map)
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        for index, (part, stretch) in enumerate([(self.viewer, 3), (self.strip, 0), (below, 1)]):
+            splitter.addWidget(part)
+            splitter.setStretchFactor(index, stretch)
+        splitter.setSizes([320, 92, 210])
+        self.body.addWidget(splitter, 1)
+
+    def refresh(self) -> None:
+        pool = self.state.pool
+        for control in (self.colour, self.over, self.reference, self.map_kind):
+            control.setEnabled(pool is not None)
+        self._point([], "")
+        if pool is None:
+            self._framed, self._pae = None, (None, None)
+            self.viewer.say("Open or drop a folder of decoys. The models you select appear here.")
+            self.strip.say("A value for each residue")
+            self.map.say("The distances between residues")
+            return
+        comparison = self._compare(pool)
+        scheme = self._offer(self.colour, comparison.schemes)
+        shapes, legend = comparison.coloured(scheme)
+        if self.over.isChecked() and not comparison.is_reference:
+            shapes, legend = comparison.with_reference(shapes, legend)
+        self.viewer.show_shapes(shapes, self._caption(comparison), legend)
+        framed = (pool.residues, comparison.reference.ca.tobytes())
+        if framed != self._framed:
+            self._framed = framed
+            self.viewer.fit()
+
+        name = comparison.plotted(scheme)
+        column, span = comparison.columns[name].sliced(0), comparison.span(name)
+        self.strip.show_values(replace(shapes[0], colours=by_value(column, span)[0]), column, span)
+        self._draw_map(comparison, shapes[0])
+
+    def _compare(self, pool: Pool) -> Comparison:
+        top = self.state.top_rows(1).tolist()
+        references = [*([NATIVE] if pool.native else []), BEST if top else FIRST]
+        reference, best = self._offer(self.reference, references), next(iter(top), 0)
+        current = best if self.state.row is None else self.state.row
+        others = self.state.selection[self.state.selection != current]
+        if top:
+            others = others[np.argsort(pool["rank"][others], kind="stable")]
+        rows = [current, *others[: MOST_MODELS - 1].tolist()]
+        return Comparison(pool, rows, None if reference == NATIVE else best, reference)
+
+    def _caption(self, comparison: Comparison) -> list[str]:
+        lines = [comparison.pool.models[comparison.rows[0]], comparison.summary()]
+        if (count := len(self.state.selection)) > MOST_MODELS:
+            lines.append(f"Showing {MOST_MODELS} of the {count:,} selected")
+        return lines
+
+    def _draw_map(self, comparison: Comparison, shape: Shape) -> None:
+        kind = self._offer(self.map_kind, [DISTANCES, DIFFERENCE, PAE])
+        if kind == DISTANCES:
+            self.map.show_pairs(shape.residues, distances(shape))
+        elif kind == PAE:
+            self._draw_pae(comparison.pool, comparison.rows[0])
+        elif comparison.is_reference:
+            self.map.say(
+                f"Select another model to compare it with the {comparison.reference_name}."
+            )
+        else:
+            self.map.show_pairs(shape.residues, differences(shape, comparison.reference))
+
+    def _draw_pae(self, pool: Pool, row: int) -> None:
+        originals, (owner, pae) = pool.originals, self._pae
+        if originals is not None and owner != (originals, row):
+
+            def arrived(values: Floats | None) -> None:
+                self._pae = ((originals, row), values)
+                self.refresh_soon()
+
+            self.map.say("Reading the PAE…")
+            self.bench.lookups.submit(
+                "Read PAE", lambda _: originals.pae(row), arrived, topic="pae"
+            )
+        elif originals is None or pae is None:
+            self.map.say("No PAE came with this model. Open the predictor's whole output folder.")
+        else:
+            self.map.show_pairs(pool.residues, aligned_errors(pae))
+
+    def _offer(self, choice: Choice, names: list[str]) -> str:
+        return choice.offer(names, self._wanted.get(choice, ""))
+
+    def _choose(self, choice: Choice, text: str) -> None:
+        self._wanted[choice] = text
+        self.refresh_soon()
+
+    def _point(self, positions: list[int], text: str) -> None:
+        self.viewer.mark(positions)
+        self.strip.mark(positions)
+        self.readout.setText(text)
+
+    def _point_in_viewer(self, position: int) -> None:
+        self._point(*(([position], self.strip.describe(position)) if position >= 0 else ([], "")))

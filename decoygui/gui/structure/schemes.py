@@ -1,0 +1,81 @@
+"""Ways to colour residues. Each gives (..., residues, 4) RGBA and its legend."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+
+from decoygui.arrays import Bytes
+from decoygui.columns import Column
+from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers
+from decoygui.gui.structure.legend import Legend
+from decoygui.residues import Residues
+
+PLDDT = "plddt"
+
+# The bands of the AlphaFold database.
+_PLDDT_EDGES = (50, 70, 90)
+_PLDDT_BANDS = (
+    ("< 50", "#ff7d45"),
+    ("50–70", "#ffdb13"),
+    ("70–90", "#65cbf3"),
+    ("> 90", "#0053d6"),
+)
+
+
+def rgba(names: Sequence[str], alpha: int = 255) -> Bytes:
+    """(names, 4), from colours such as ``#0053d6``."""
+    return np.array([[*bytes.fromhex(name[1:]), alpha] for name in names], np.uint8)
+
+
+def by_position(residues: Residues) -> tuple[Bytes, Legend]:
+    """Each chain runs from blue at its N-terminus to red at its C-terminus."""
+    rainbow = _rainbow()
+    steps = [np.linspace(0, len(rainbow) - 1, s.stop - s.start) for s in residues.chain_spans()]
+    return rainbow[np.concatenate(steps).astype(int)], Legend(scale=rainbow, ends=("N", "C"))
+
+
+def by_chain(residues: Residues) -> tuple[Bytes, Legend]:
+    spans = residues.chain_spans()
+    colours = [CATEGORIES[index % len(CATEGORIES)] for index in range(len(spans))]
+    names = [residues.chains[span.start] or "unnamed" for span in spans]
+    named = tuple(zip(names[: len(CATEGORIES)], colours, strict=False))
+    lengths = [span.stop - span.start for span in spans]
+    return np.repeat(rgba(colours), lengths, axis=0), Legend("Chain", named)
+
+
+def by_model(residues: Residues, names: Sequence[str]) -> tuple[Bytes, Legend]:
+    colours = np.repeat(rgba(CATEGORIES[: len(names)])[:, None], len(residues), axis=1)
+    return colours, Legend(swatches=tuple(zip(names, CATEGORIES, strict=False)))
+
+
+def by_value(column: Column, span: tuple[float, float]) -> tuple[Bytes, Legend]:
+    """Empty values are grey."""
+    values = column.values
+    if column.name == PLDDT:
+        bands = np.where(np.isnan(values), -1, np.digitize(values, _PLDDT_EDGES))
+        colours = rgba([*(colour for _, colour in _PLDDT_BANDS), GREY])
+        return colours[bands], Legend(title_of(column), _PLDDT_BANDS[::-1])
+    colouring = colour_numbers(values, span=span)
+    ends = (f"{span[0]:.3g}", f"{span[1]:.3g} {column.unit}".strip())
+    return colouring.rgba, Legend(title_of(column), scale=colouring.palette[:-1], ends=ends)
+
+
+def span_of(column: Column) -> tuple[float, float]:
+    """One range for the whole pool, so that a colour means the same in every model."""
+    if column.name == PLDDT:
+        return 0, 100
+    sample = column.values[:: len(column.values) // 200 + 1]
+    low, high = colour_numbers(sample).span or (0, 1)
+    return min(low, 0), float(f"{high:.2g}") if high > min(low, 0) else low + 1
+
+
+def title_of(column: Column) -> str:
+    return {PLDDT: "pLDDT", "lddt": "lDDT"}.get(column.name, column.name.replace("_", " "))
+
+
+@cache
+def _rainbow() -> Bytes:
+    table = pg.colormap.get("turbo").getLookupTable(0.08, 0.92, 256, alpha=True)
+    return np.ascontiguousarray(table, np.uint8)

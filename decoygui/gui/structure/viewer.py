@@ -1,0 +1,213 @@
+"""A widget that shows cartoons and lets the user turn them."""
+
+import html
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QWidget
+
+from decoygui.gui.files import ask_to_save
+from decoygui.gui.structure.camera import Camera
+from decoygui.gui.structure.legend import Legend
+from decoygui.gui.structure.picture import Picture
+from decoygui.gui.structure.renderers import renderer_is_ready
+from decoygui.gui.structure.scene import Shape
+from decoygui.gui.theme import colours
+from decoygui.io.output import CannotWrite, replacing
+
+_QUICK_SECONDS = 0.02  # if smooth edges take longer, they wait until the picture is at rest
+_REST_MS = 150
+_SAVED_PIXELS = 2000  # along the longer side
+_DEGREES_A_PIXEL = 0.5
+_REACH = 12  # pixels from the pointer to a residue under it
+_TURNS = {
+    Qt.Key.Key_Left: (-10, 0), Qt.Key.Key_Right: (10, 0),
+    Qt.Key.Key_Up: (0, -10), Qt.Key.Key_Down: (0, 10),
+}  # fmt: skip
+_ZOOMS = {"+": 1.2, "=": 1.2, "-": 1 / 1.2}
+
+
+class StructureViewer(QWidget):
+    """`name` is offered as the file's name. The camera moves only by `fit` and by the user."""
+
+    hovered = Signal(int)  # the first shape's residue under the pointer, or -1
+
+    def __init__(self, name: str, camera: Camera | None = None) -> None:
+        super().__init__(mouseTracking=True, accessibleName=name)
+        self.name = name
+        self.camera = camera or Camera()
+        self.picture = Picture()
+        self.caption: Sequence[str] = ()
+        self.legend = Legend()
+        self.empty_text = ""
+        self._marked: Sequence[int] = ()
+        self._image: QImage | None = None
+        self._smooth_is_quick = False
+        self._pointer = QPointF()
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._refine)
+        self.camera.moved.connect(self._redraw)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys to the table
+        self.setMinimumSize(100, 100)
+
+    def show_shapes(
+        self, shapes: Sequence[Shape], caption: Sequence[str] = (), legend: Legend | None = None
+    ) -> None:
+        self.picture = Picture(shapes, self.picture)
+        self.caption, self.legend, self.empty_text = caption, legend or Legend(), ""
+        self._redraw()
+
+    def say(self, text: str) -> None:
+        """Show a sentence in place of a structure."""
+        self.show_shapes([])
+        self.empty_text = text
+
+    def mark(self, positions: Sequence[int]) -> None:
+        """Ring these residues of the first shape."""
+        self._marked = positions
+        self.update()
+
+    def fit(self) -> None:
+        if self.picture.shapes:
+            self.camera.frame(self.picture.points, upright=self.height() > 1.2 * self.width())
+
+    def image(self) -> QImage:
+        """The picture with its caption and legend, large enough to print."""
+        ratio = _SAVED_PIXELS / max(self.width(), self.height())
+        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        with QPainter(image) as painter:
+            painter.setFont(self.font())
+            drawn = self.picture.shapes and self.picture.draw(self.camera, image.size(), True)
+            self._compose(painter, drawn or None)
+        return image
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as draft:
+            self.image().save(str(draft), "PNG")  # type: ignore[call-overload]
+
+    def ask_to_save(self) -> None:
+        if path := ask_to_save(self, "Save Picture", self.name, "PNG image (*.png)"):
+            try:
+                self.save(path)
+            except CannotWrite as problem:
+                QMessageBox.warning(self, "Save Picture", f"<p>{html.escape(str(problem))}</p>")
+
+    def _redraw(self) -> None:
+        self._image = None
+        self.update()
+
+    def _render(self, smooth: bool) -> None:
+        start = time.perf_counter()
+        self._image = self.picture.draw(self.camera, self.size() * self.devicePixelRatio(), smooth)
+        if smooth:
+            self._smooth_is_quick = time.perf_counter() - start < _QUICK_SECONDS
+        else:
+            self._rest.start()
+
+    def _refine(self) -> None:
+        if self.picture.shapes and self.isVisible():
+            self._render(smooth=True)
+            self.update()
+
+    def _compose(self, painter: QPainter, cartoon: QImage | None) -> None:
+        theme, area = colours(), self.rect().adjusted(8, 6, -8, -4)
+        painter.setPen(theme.muted)
+        if cartoon is None:
+            painter.fillRect(self.rect(), theme.base)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(area, flags, self.empty_text)
+            return
+        painter.drawImage(self.rect(), cartoon)
+        self.legend.paint(painter, area)
+        metrics = painter.fontMetrics()
+        for index, line in enumerate(self.caption):
+            painter.setPen(theme.muted if index else theme.text)
+            text = metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, area.width())
+            painter.drawText(QRect(area).translated(0, index * metrics.height()), 0, text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not renderer_is_ready():
+            QTimer.singleShot(_REST_MS // 5, self, self.update)
+        elif self._image is None and self.picture.shapes:
+            self._render(self._smooth_is_quick)
+        with QPainter(self) as painter:
+            self._compose(painter, self._image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(colours().selection), 2))
+            for shape in self.picture.shapes[:1]:
+                marked = [at for at in self._marked if at < len(shape.mask) and shape.mask[at]]
+                for x, y, _ in self.camera.project(shape.ca[marked], self.size()):
+                    painter.drawEllipse(QPointF(x, y), 7, 7)
+            if self.hasFocus():
+                painter.setPen(colours().accent)
+                painter.drawRect(self.rect())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        step, self._pointer = event.position() - self._pointer, event.position()
+        if event.buttons() & Qt.MouseButton.MiddleButton or (event.buttons() and event.modifiers()):
+            scale = self.camera.scale(self.size())
+            self.camera.shift(step.x() / scale, step.y() / scale)
+        elif event.buttons() & Qt.MouseButton.LeftButton:
+            self.camera.turn(step.x() * _DEGREES_A_PIXEL, step.y() * _DEGREES_A_PIXEL)
+        elif self.picture.shapes:
+            self.hovered.emit(self._residue_at(event.position()))
+
+    def _residue_at(self, point: QPointF) -> int:
+        shape = self.picture.shapes[0]
+        x, y, depth = self.camera.project(shape.ca, self.size()).T
+        away = np.hypot(x - point.x(), y - point.y())
+        near = np.flatnonzero(shape.mask & (away < _REACH))
+        return int(near[np.argmin(away[near] - depth[near] / 2)]) if len(near) else -1
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(-1)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.camera.magnify(1.0012 ** event.angleDelta().y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _TURNS:
+            self.camera.turn(*_TURNS[Qt.Key(event.key())])
+        elif event.text() in _ZOOMS:
+            self.camera.magnify(_ZOOMS[event.text()])
+        elif event.key() == Qt.Key.Key_Home:
+            self.fit()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Fit to View", self.fit)
+        menu.addAction("Copy Picture", lambda: QApplication.clipboard().setImage(self.image()))
+        menu.addAction("Save as PNG…", self.ask_to_save)
+        menu.popup(event.globalPos())
