@@ -25,7 +25,7 @@ def _rows(pool: Pool) -> pd.DataFrame:
     if "near_native" in table:
         table["near_native"] = table["near_native"].astype("boolean")
     if pool.generated:
-        table["generated"] = True
+        table["generated"] = pd.Series(True, table.index, "boolean")
     # Whole numbers stay whole where another pool lacks the column.
     return table.astype(dict.fromkeys(table.select_dtypes("integer"), "Int64"))
 
