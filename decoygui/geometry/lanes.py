@@ -82,6 +82,10 @@ def _less(builder: Any, left: Any, right: Any) -> Any:
     return builder.zext(builder.fcmp_ordered("<", left, right), _INTEGERS)
 
 
+def _larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", left, right), right, left)
+
+
 _define_operator(operator.add, ir.IRBuilder.fadd)
 _define_operator(operator.iadd, ir.IRBuilder.fadd)
 _define_operator(operator.sub, ir.IRBuilder.fsub)
@@ -117,11 +121,7 @@ def sqrt(typing: Any, lanes: Any) -> Any:
 @_primitive
 def larger(typing: Any, first: Any, second: Any) -> Any:
     """The larger in each lane; the first where either is NaN."""
-
-    def emit(builder: Any, left: Any, right: Any) -> Any:
-        return builder.select(builder.fcmp_ordered("<", left, right), right, left)
-
-    return _floats(first, second), _lane_by_lane(emit)
+    return _floats(first, second), _lane_by_lane(_larger)
 
 
 @_primitive
@@ -135,13 +135,16 @@ def where(typing: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
 
 
 @_primitive
-def lane(typing: Any, lanes: Any, index: Any) -> Any:
-    """One of the numbers."""
+def largest(typing: Any, lanes: Any) -> Any:
+    """The largest of the numbers."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.extract_element(_as_floats(context, builder, values[0], lanes), values[1])
+    def emit(builder: Any, value: Any) -> Any:
+        for stride in 4, 2, 1:
+            order = _INTEGERS([index ^ stride for index in range(WIDTH)])
+            value = _larger(builder, value, builder.shuffle_vector(value, value, order))
+        return builder.extract_element(value, ir.IntType(32)(0))
 
-    return types.float32(lanes, types.intp), generate
+    return types.float32(lanes), _lane_by_lane(emit)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any, column: Any) -> Any:

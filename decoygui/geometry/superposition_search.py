@@ -10,7 +10,7 @@ A selection is held as its 4 x 4 sums (see `centred_covariance`), in a column of
 import numpy as np
 
 from decoygui.arrays import Floats, Ints
-from decoygui.geometry.lanes import WIDTH, Lanes, lane, larger, load, splat, store, tally, where
+from decoygui.geometry.lanes import WIDTH, larger, largest, load, splat, store, tally, where
 from decoygui.geometry.quaternions import Matrix, best_motion, squared_gap
 from decoygui.kernels import vector_kernel
 
@@ -109,7 +109,7 @@ def _sow(
     store(windows, 1, waiting, splat(0))
     for at in range(0, waiting, WIDTH):
         starts, stops = load(windows, 0, at), load(windows, 1, at)
-        low, high = int(_largest(0.0 - starts)), int(_largest(stops))
+        low, high = int(largest(0.0 - starts)), int(largest(stops))
         for residue in range(-low, high):
             inside = where(residue < starts, 0.0, where(residue < stops, 1.0, 0.0))
             store(weights, residue, 0, inside)
@@ -222,12 +222,3 @@ def _motion_in(kept: Floats, at: int) -> Matrix:
     y = splat(kept[4, at]), splat(kept[5, at]), splat(kept[6, at]), splat(kept[7, at])
     z = splat(kept[8, at]), splat(kept[9, at]), splat(kept[10, at]), splat(kept[11, at])
     return x + y + z
-
-
-@vector_kernel
-def _largest(lanes: Lanes) -> float:
-    largest: float = lane(lanes, 0)
-    for index in range(1, WIDTH):
-        if lane(lanes, index) > largest:
-            largest = lane(lanes, index)
-    return largest

@@ -1,0 +1,88 @@
+"""``decoygui cluster``."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from decoygui.cli import options
+from decoygui.cli.output import deliver
+from decoygui.cli.terminal import terminal_job
+from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
+
+if TYPE_CHECKING:
+    from decoygui.jobs.job import Job
+    from decoygui.pool import Pool
+
+
+@click.command("cluster")
+@options.paths
+@options.from_settings(ClusterSettings)
+@click.option(
+    "--embedding",
+    metavar="MODEL",
+    type=options.EXISTING,
+    help="Cluster in the latent space of what `train -o` saved.",
+)
+@click.option("--method", default="auto", show_default=True, help="What to score by, as in `rank`.")
+@click.option("--summary", is_flag=True, help="Write one row a cluster, not one a model.")
+@click.option(
+    "--best",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Write only the N best models that all differ from each other.",
+)
+@options.native()
+@options.scores
+@options.residues
+@options.outputs
+def command(
+    paths: tuple[Path, ...],
+    space: str,
+    radius: float | None,
+    embedding: Path | None,
+    method: str,
+    summary: bool,
+    best: int | None,
+    native: Path | None,
+    scores: tuple[Path, ...],
+    residues: str | None,
+    outputs: tuple[Path, ...],
+) -> None:
+    """Group similar models, by RMSD or in a latent space."""
+    if summary and best:
+        raise click.UsageError("Give --summary or --best, not both.")
+    if embedding is None and space not in (RMSD, "pca"):
+        raise click.UsageError("--space is rmsd or pca, unless --embedding gives a trained model.")
+    settings = ClusterSettings("autoencoder" if embedding and space == RMSD else space, radius)
+
+    import pandas as pd
+
+    from decoygui.workflows.cluster import best_distinct, cluster, cluster_table
+    from decoygui.workflows.export import table_of
+    from decoygui.workflows.load import load_all
+    from decoygui.workflows.rank import rank
+
+    apart = radius if settings.space == RMSD else None
+    pools = []
+    with terminal_job() as job:
+        for pool in load_all(paths, native, scores, residues, job).pools:
+            pool = rank(_embedded(pool, settings.space, embedding, job), method, job)
+            pool = cluster(pool, settings, job)
+            if best:
+                pool = pool.take(best_distinct(pool, best, apart, job))
+            pools.append(pool)
+    deliver(pd.concat(map(cluster_table, pools)) if summary else table_of(pools), outputs)
+
+
+def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool":
+    if model is not None:
+        from decoygui.embedding.saving import open_model
+        from decoygui.workflows.train import apply_embedding
+
+        pool = apply_embedding(pool, open_model(model), job)
+    if space == "pca" and space not in pool.embeddings:
+        from decoygui.embedding.pca import PCA
+
+        pool = pool.with_embedding(space, PCA().fit_transform(pool, job))
+    return pool

@@ -1,0 +1,36 @@
+"""``decoygui compare``."""
+
+from pathlib import Path
+
+import click
+
+from decoygui.cli import options
+from decoygui.cli.output import deliver
+from decoygui.cli.terminal import terminal_job
+
+
+@click.command("compare")
+@options.paths
+@options.native(required=True)
+@options.residues
+@click.option("--show-match", is_flag=True, help="Show how the residues were matched.")
+@options.outputs
+def command(
+    paths: tuple[Path, ...],
+    native: Path,
+    residues: str | None,
+    show_match: bool,
+    outputs: tuple[Path, ...],
+) -> None:
+    """Measure each model against the native: RMSD, GDT, TM-score and lDDT."""
+    from decoygui.workflows.compare import LABELS, describe_match
+    from decoygui.workflows.export import table_of
+    from decoygui.workflows.load import load_all
+
+    with terminal_job() as job:
+        loaded = load_all(paths, native=native, residues=residues, job=job)
+    pools = [pool for pool in loaded.pools if pool.native is not None]
+    for pool in pools if show_match else []:
+        # Without -o, standard output is the table's.
+        click.echo(f"{pool.name}\n{describe_match(pool)}\n", err=not outputs)
+    deliver(table_of(pools).filter(["pool", "model", *LABELS, "generated"]), outputs)

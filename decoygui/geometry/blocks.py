@@ -1,0 +1,28 @@
+"""Models in blocks of eight, for kernels that give each model a lane."""
+
+import numpy as np
+
+from decoygui.arrays import Bools, Floats
+from decoygui.geometry.lanes import WIDTH, load, whole_lanes
+from decoygui.geometry.quaternions import Matrix
+from decoygui.geometry.superposition import centred
+from decoygui.kernels import vector_kernel
+
+PRESENCE = 3 * WIDTH  # the column where a block says which of its models have a residue
+
+
+def homogeneous(ca: Floats, mask: Bools) -> Floats:
+    """(models, residues, 4): centred x, y, z and then 1, or four zeros for an absent residue."""
+    return np.concatenate([centred(ca, mask), mask[..., None]], axis=2, dtype=np.float32)
+
+
+def in_blocks(points: Floats) -> Floats:
+    """Homogeneous points as (blocks, residues, 4 x WIDTH). The last model fills spare lanes."""
+    rows = np.minimum(np.arange(whole_lanes(len(points))), len(points) - 1)
+    stacked = points[rows].reshape(-1, WIDTH, points.shape[1] * 4).transpose(0, 2, 1)
+    return np.ascontiguousarray(stacked).reshape(-1, points.shape[1], 4 * WIDTH)
+
+
+@vector_kernel
+def point_in(block: Floats, residue: int) -> Matrix:
+    return load(block, residue, 0), load(block, residue, WIDTH), load(block, residue, 2 * WIDTH)

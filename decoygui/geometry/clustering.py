@@ -1,0 +1,109 @@
+"""Clusters of a given radius about real members (Daura and others, 1999).
+
+The member with the most neighbours takes them as its cluster, and this repeats on the rest. In a
+large pool the neighbours are counted within a sample, so time and memory grow linearly.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from decoygui.arrays import Floats, Ints
+from decoygui.jobs.job import Job
+
+Distances = Callable[[Ints, Ints], Floats]  # rows, other rows -> their matrix; inf if unrelated
+
+SAMPLE = 3000
+_CENTRES_AT_ONCE = 64
+_RADIUS_SAMPLE = 500
+_RADII_TRIED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Membership:
+    centres: Ints  # for each row, the row that represents its cluster
+    distances: Floats  # to that row
+
+
+def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Membership:
+    """Every one of `rows` ends within `radius` of its centre."""
+    found = Membership(np.empty(len(rows), int), np.zeros(len(rows)))
+    left = np.arange(len(rows))
+    job.stage("Clustering", len(rows))
+    while len(left):
+        sample = rows[_sample(left, SAMPLE)]
+        leaders = np.searchsorted(rows, sample[_leaders(between(sample, sample), radius)[0]])
+        is_leader = np.isin(left, leaders)
+        found.centres[leaders] = rows[leaders]
+        job.advance(len(leaders))
+        left = left[~is_leader]
+        for start in range(0, len(leaders), _CENTRES_AT_ONCE):
+            if not len(left):
+                break
+            centres = rows[leaders[start : start + _CENTRES_AT_ONCE]]
+            distances = between(rows[left], centres)
+            first = np.argmax(distances <= radius, axis=1)
+            distance = distances[np.arange(len(left)), first]
+            joins = distance <= radius
+            found.centres[left[joins]] = centres[first[joins]]
+            found.distances[left[joins]] = distance[joins]
+            left = left[~joins]
+            job.advance(int(joins.sum()))
+    return found
+
+
+def automatic_radius(between: Distances, rows: Ints, smallest: float, largest: float) -> float:
+    """The radius in this range whose clusters are best told apart, by silhouette on a sample."""
+    sample = _sample(rows, _RADIUS_SAMPLE)
+    matrix = between(sample, sample)
+    pairs = matrix[np.triu_indices(len(sample), 1)]
+    pairs = pairs[np.isfinite(pairs) & (pairs > 0)]
+    if not len(pairs):
+        return smallest
+    low, high = np.clip(np.quantile(pairs, [0.02, 0.9]), smallest, largest)
+    radii = np.geomspace(low, high, _RADII_TRIED)
+    capped = np.minimum(matrix, 2 * pairs.max())
+    silhouettes = np.array([_silhouette(capped, _leaders(matrix, each)[1]) for each in radii])
+    # Where several radii give the same clusters, the middle one suits the unsampled rows best.
+    return float(np.median(radii[silhouettes >= silhouettes.max() - 1e-6]))
+
+
+def _sample(rows: Ints, count: int) -> Ints:
+    if len(rows) <= count:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
+
+
+def _leaders(matrix: Floats, radius: float) -> tuple[Ints, Ints]:
+    """The centres in the order found, and each row's place in that order."""
+    near = matrix <= radius
+    np.fill_diagonal(near, True)
+    counts = near.sum(axis=0)
+    labels = np.full(len(matrix), -1)
+    leaders: list[int] = []
+    while counts.max() > 1:
+        tied, free = np.flatnonzero(counts == counts.max()), labels < 0
+        closeness = np.where(near[tied] & free, matrix[tied], 0).sum(axis=1)
+        leaders.append(int(tied[np.argmin(closeness)]))
+        members = near[leaders[-1]] & free
+        labels[members] = len(leaders) - 1
+        counts -= near[members].sum(axis=0)
+        counts[members] = 0
+    alone = np.flatnonzero(labels < 0)
+    labels[alone] = len(leaders) + np.arange(len(alone))
+    return np.array([*leaders, *alone], int), labels
+
+
+def _silhouette(matrix: Floats, labels: Ints) -> float:
+    """Rousseeuw's mean silhouette. Lone members score zero and are nobody's next cluster."""
+    sizes = np.bincount(labels)
+    groups = np.flatnonzero(sizes > 1)
+    if len(groups) < 2:
+        return 0.0
+    members = labels[:, None] == groups
+    grouped = members.any(axis=1)
+    totals = matrix[grouped] @ members.astype(matrix.dtype)
+    own = totals[members[grouped]] / (sizes[labels[grouped]] - 1)
+    other = np.where(members[grouped], np.inf, totals / sizes[groups]).min(axis=1)
+    return float(((other - own) / np.maximum(own, other)).sum() / len(labels))
