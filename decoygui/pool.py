@@ -43,6 +43,7 @@ class Pool:
     native: Native | None = None
     originals: Originals | None = None
     generated: bool = False  # made from a native, so no evidence of selection accuracy
+    selection: str = ""  # the residue selection that it was narrowed by
 
     def __len__(self) -> int:
         return len(self.models)

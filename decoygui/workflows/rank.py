@@ -1,5 +1,7 @@
 """Ranking a pool by one method."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from decoygui.columns import Better, Column, Role
@@ -7,6 +9,9 @@ from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.scoring.methods import scorer_for
 from decoygui.scoring.scorer import Scorer
+
+if TYPE_CHECKING:
+    from decoygui.embedding.autoencoder import Autoencoder
 
 
 def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> Pool:
@@ -32,3 +37,16 @@ def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> P
         ),
         *scores.columns,
     )
+
+
+def with_errors(pool: Pool, model: "Autoencoder | None", job: Job) -> Pool:
+    """Add reconstruction errors, from `model` or a new autoencoder, if the pool is big enough."""
+    from decoygui.embedding.split import TooFewDecoys
+    from decoygui.workflows.train import apply_embedding, train
+
+    if model is not None:
+        return apply_embedding(pool, model, job)
+    try:
+        return train(pool, job=job).pool
+    except TooFewDecoys:
+        return pool

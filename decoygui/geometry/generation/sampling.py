@@ -9,6 +9,7 @@ from decoygui.arrays import Floats
 from decoygui.geometry.generation.backbone import BACKBONE_ATOMS, PHI, PSI, internal_coordinates
 from decoygui.geometry.generation.forces import RADII
 from decoygui.geometry.generation.relax import Landscape, relax
+from decoygui.jobs.job import Job
 
 _EFFORT = 35  # evaluations of the energy
 _NATIVE_SHARE = 0.3  # of the decoys start from the native, and the rest from the other basins
@@ -30,7 +31,7 @@ class Chain:
 class Sampler:
     """Decoy number i depends only on the native, the seed and i, whichever thread makes it."""
 
-    def __init__(self, sequence: str, atoms: Floats, basins: int, seed: int) -> None:
+    def __init__(self, sequence: str, atoms: Floats, basins: int, seed: int, job: Job) -> None:
         self._seed = seed
         torsions, self._bonds = internal_coordinates(atoms)
         self._radii = np.tile(RADII, (len(sequence), 1))
@@ -41,7 +42,9 @@ class Sampler:
         self._allowed = max(_WORST_OVERLAP, self._native.overlap + 0.1)
         self._basins = [self._native]
         for index, share in enumerate(np.geomspace(0.12, 1, basins - 1)):
-            self._basins.append(self._misfolded(share, np.random.default_rng([seed, 0, index])))
+            self._basins.append(
+                self._misfolded(share, np.random.default_rng([seed, 0, index]), job)
+            )
 
     def decoy(self, index: int) -> Floats:
         """(residues, 5, 3) N, CA, C, O and CB."""
@@ -73,11 +76,12 @@ class Sampler:
         guide = basin.backbone[:, CA] + drift
         return self._relaxed(torsions, guide, hold, _EFFORT)
 
-    def _misfolded(self, share: float, random: np.random.Generator) -> Chain:
+    def _misfolded(self, share: float, random: np.random.Generator, job: Job) -> Chain:
         """Refold `share` of the chain with no memory of its contacts."""
         count = len(self._loop)
         span = max(3, round(share * count))
-        for _ in range(20 * _TRIES):
+        for _ in range(4 * _TRIES):
+            job.check()
             start = random.integers(count - span + 1)
             torsions, hold = self._native.torsions.copy(), np.ones(count)
             hold[start : start + span] = 0

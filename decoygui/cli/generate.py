@@ -1,0 +1,33 @@
+"""``decoygui generate``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import decoygui
+from decoygui.cli import options
+from decoygui.cli.terminal import terminal_job
+from decoygui.geometry.generation.settings import GenerateSettings
+
+
+@click.command("generate")
+@click.argument("native", type=options.EXISTING)
+@click.option("-n", "--count", type=click.IntRange(1), required=True, help="How many decoys.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="Where they go.",
+)
+@options.from_settings(GenerateSettings)
+def command(native: Path, count: int, output: Path, **settings: Any) -> None:
+    """Make decoys from a native, for trials and benchmarks.
+
+    They are made from the answer, so they say nothing about how well a method selects real models.
+    """
+    with terminal_job() as job:
+        decoygui.generate(native, count, output, GenerateSettings(**settings), job)
+    click.echo(f"Wrote {count:,} generated decoys to {output}", err=True)

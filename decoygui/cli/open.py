@@ -1,0 +1,44 @@
+"""``decoygui [PATH...]`` and ``decoygui --demo``."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from decoygui.cli import options, rank
+from decoygui.cli.terminal import terminal_job
+from decoygui.problems import Problem
+
+
+class NoWindow(Problem):
+    pass
+
+
+@click.command("open")
+@click.argument("paths", metavar="[PATH...]", nargs=-1, type=options.EXISTING)
+@click.option("--demo", is_flag=True, help="Open the example.")
+@click.pass_context
+def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None:
+    """Open the window."""
+    if _has_display():
+        try:
+            from decoygui.gui.app import run
+        except ImportError as error:
+            raise NoWindow(f"The window needs a library that is not installed: {error}") from error
+        context.exit(run(list(paths), demo))
+    if not demo:
+        raise NoWindow("There is no display. To rank without one: decoygui rank PATH -o FILE.csv")
+
+    from decoygui.workflows.example import EXAMPLE_NATIVE, example_path
+
+    click.echo("There is no display, so the example is ranked here.", err=True)
+    with terminal_job() as job:
+        example = example_path(job)
+    result = Path("example-ranking.csv").resolve()
+    context.invoke(rank.command, paths=(example,), native=EXAMPLE_NATIVE, outputs=(result,))
+
+
+def _has_display() -> bool:
+    signs = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(sign) for sign in signs)
