@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ _MISSING = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "<na>", "\\n"}
 )
 _TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_PLAIN = str.maketrans({"−": "-", "–": "-", **dict.fromkeys(" \u00a0\u202f\u2009'\u2019Å", "")})
+_PLAIN = str.maketrans({"−": "-", "–": "-", **dict.fromkeys(" '\u2019Å", "")})
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -61,7 +62,7 @@ def read_number(cell: str, mark: str) -> float:
 
 
 def _plain(cell: str) -> str:
-    plain = cell.translate(_PLAIN)
-    if plain.startswith("(") and plain.endswith(")"):  # a spreadsheet's style for negatives
-        return f"-{plain[1:-1]}"
+    plain = unicodedata.normalize("NFKC", cell).translate(_PLAIN)
+    if plain.endswith("-") or (plain.startswith("(") and plain.endswith(")")):
+        return "-" + plain[:-1].removeprefix("(")  # spreadsheets' styles for negative numbers
     return _TRUTH.get(plain.casefold(), plain)

@@ -15,7 +15,7 @@ from decoygui.columns import Better, Column, Role
 from decoygui.io.scores import cells
 from decoygui.io.scores.names import UNKNOWN, ModelIndex
 from decoygui.io.scores.sheets import BadTable, Sheet
-from decoygui.io.scores.vocabulary import meaning_of, on_standard_scale, standard_name
+from decoygui.io.scores.vocabulary import MEASURES, meaning_of, on_standard_scale, standard_name
 from decoygui.jobs.job import Job, Notice
 
 _NAME_HEADINGS = (
@@ -80,11 +80,12 @@ class Table:
     def _values(self, place: int, texts: list[str], rows: list[int], job: Job) -> NDArray[Any]:
         heading = self.headings[place]
         numbers = cells.plain_numbers(texts)
-        if numbers is None or self.separator == ";":
+        if numbers is None or "," in self._marks_shown:
             mark = self._decimal_mark(place, texts, rows)
             numbers = np.array([cells.read_number(text, mark) for text in texts])
         present = np.array([not cells.is_missing(text) for text in texts])
-        if 2 * (~np.isnan(numbers)).sum() < present.sum():
+        mostly_text = 2 * (~np.isnan(numbers)).sum() < present.sum()
+        if mostly_text and standard_name(heading) not in MEASURES:
             return np.array(texts, object)
         numbers = on_standard_scale(heading, np.where(np.isinf(numbers), np.nan, numbers))
         if len(unread := np.flatnonzero(present & np.isnan(numbers))):

@@ -1,6 +1,7 @@
 """Finding the models that the rows of a table name."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -62,7 +63,8 @@ def _index(pairs: Iterator[tuple[str, int]]) -> dict[str, int]:
 
 
 def _plain(name: str) -> str:
-    name = without_ending(name.strip().casefold().replace("\\", "/"))
+    name = unicodedata.normalize("NFKC", name)  # macOS spells accents its own way in file names
+    name = without_ending(name.casefold().replace("\\", "/"))
     return (name.lstrip("0") or "0") if name.isdigit() else name  # spreadsheets drop the zeros
 
 

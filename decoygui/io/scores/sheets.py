@@ -56,7 +56,10 @@ def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
 
 
 def _text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    text = repr(cell).removesuffix(".0")
+    return f"{text}0" if re.search(r"\.\d{3}$", text) else text  # 1.2340 cannot mean 1234
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
@@ -74,7 +77,7 @@ def _regularity(text: str, separator: str) -> int:
 def _sheet(rows: Iterable[list[str]], separator: str = "") -> Sheet:
     kept, lines = [], []
     for line, row in enumerate(rows, 1):
-        cells = [cell.strip() for cell in row]
+        cells = [cell.strip().replace("\xa0", " ") for cell in row]
         if "'" in "".join(cells):
             cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]
         if any(cells):

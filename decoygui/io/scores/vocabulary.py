@@ -57,7 +57,7 @@ _ROSETTA_TERM = _words(
 )
 
 # The measures that have one name and one scale throughout the product, by their usual spellings.
-_SPELLINGS = {
+MEASURES = {
     "gdt_ts": ("gdt", "gdtts", "gdtscore", "gdttsscore"),
     "gdt_ha": ("gdtha", "gdthascore"),
     "tm_score": ("tm", "tmscore"),
@@ -67,7 +67,7 @@ _SPELLINGS = {
     "ptm": ("ptm",),
     "iptm": ("iptm",),
 }
-_STANDARD = {spelling: name for name, each in _SPELLINGS.items() for spelling in each}
+_STANDARD = {spelling: name for name, each in MEASURES.items() for spelling in each}
 _UNIT = _words(r"[(\[]\s*(%|å|a|nm|angstroms?|0\s*[-–]\s*(1|100))\s*[)\]]|%")
 
 
@@ -94,7 +94,7 @@ def standard_name(heading: str) -> str:
 def on_standard_scale(heading: str, values: Floats) -> Floats:
     """RMSD in angstroms, pLDDT on 0-100, the other measures on 0-1; NaN outside those ranges."""
     name = standard_name(heading)
-    if name not in _SPELLINGS:
+    if name not in MEASURES:
         return values
     if name == "rmsd":
         return np.where(values >= 0, values * (10 if "nm" in heading.lower() else 1), np.nan)
