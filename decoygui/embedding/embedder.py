@@ -1,13 +1,14 @@
 """The face that every way of making a space shares."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from decoygui.arrays import Floats
 from decoygui.embedding.preparation import Deviations, Frame, Prepared, chunk_for, prepare
 from decoygui.embedding.settings import SpaceSettings
+from decoygui.embedding.split import FEWEST_TO_SPLIT, require_decoys
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -24,12 +25,17 @@ class NothingToPlace(Problem):
 class Embedder(SpaceSettings, ABC):
     """The constructor only stores settings, `fit` learns, and what was learned ends in ``_``."""
 
+    fewest_decoys: ClassVar[int] = FEWEST_TO_SPLIT
     frame_: Frame
 
     def fit(self, pool: Pool, job: Job | None = None) -> Self:
-        self.check()
         job = job or Job()
-        return self.fit_prepared(prepare(pool, self.seed, job), job)
+        return self.fit_prepared(self.prepare(pool, job), job)
+
+    def prepare(self, pool: Pool, job: Job) -> Prepared:
+        self.check()
+        require_decoys(pool, self.fewest_decoys)
+        return prepare(pool, self.seed, job)
 
     def fit_prepared(self, prepared: Prepared, job: Job) -> Self:
         self.check()
@@ -38,9 +44,8 @@ class Embedder(SpaceSettings, ABC):
         return self
 
     def fit_transform(self, pool: Pool, job: Job | None = None) -> Floats:
-        self.check()
         job = job or Job()
-        prepared = prepare(pool, self.seed, job)
+        prepared = self.prepare(pool, job)
         return self.fit_prepared(prepared, job).encode(prepared.deviations, job)
 
     def transform(self, pool: Pool, job: Job | None = None) -> Floats:

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 
 from decoygui.arrays import Floats, Ints
+from decoygui.problems import Problem
+
+
+class Diverged(Problem):
+    pass
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,9 @@
 """The shape of a network, worked out without Keras."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
+from typing import Self
 
 from decoygui.embedding.settings import TrainSettings
 
@@ -40,7 +41,15 @@ class Layout:
     def learns(self, name: str) -> bool:
         """Identity and leaky ReLU are PReLU with a fixed slope."""
         half, _, part = name.split("/")
-        return part != "slope" or getattr(self, half) == "prelu"
+        return getattr(self, half) == "prelu" if part == "slope" else part != "reach"
+
+    def graph(self) -> Self:
+        """The layout that stands for all those that differ only in their slopes."""
+        kinds = {
+            half: "sigmoid" if getattr(self, half) == "sigmoid" else "prelu"
+            for half in ("encoder", "decoder")
+        }
+        return replace(self, encoder=kinds["encoder"], decoder=kinds["decoder"])
 
     def activates(self, half: str, layer: int) -> bool:
         last = self.depth - 1 if half == "encoder" else 0
@@ -56,6 +65,9 @@ class Layout:
                 shapes[f"{half}/{layer}/bias"] = shape[1:]
                 if self.activates(half, layer) and getattr(self, half) != "sigmoid":
                     shapes[f"{half}/{layer}/slope"] = shape[1:]
+        if self.decoder == "sigmoid" and not self.bypass:
+            # Deviations are unbounded, so a last sigmoid is stretched over the training decoys'.
+            shapes["decoder/0/reach"] = self.sizes[:1]
         if self.bypass:
             shapes["encoder/bypass/kernel"] = (self.sizes[0], self.sizes[-1])
             if not self.tied:

@@ -1,9 +1,10 @@
 """The paper's preparation: C-alphas, superposed on a reference, as deviations from it."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.embedding.split import Split, split_pool
@@ -92,6 +93,13 @@ class Frame:
         job.stage("Superposing", len(pool))
         spread(lay, len(pool), chunk_for(len(positions)), job)
         return Deviations(values.reshape(len(pool), 3 * len(positions)), mask)
+
+    def laid_over(self, pool: Pool, values: NDArray[Any]) -> NDArray[Any]:
+        """(decoys, the frame's residues) values moved to the pool's residues; zero at the rest."""
+        positions = self.positions_in(pool)
+        laid = np.zeros(pool.mask.shape, values.dtype)
+        laid[:, positions[positions >= 0]] = values[:, positions >= 0]
+        return laid
 
     def structures(self, values: Floats) -> Floats:
         """(count, residues, 3) C-alphas from (count, 3 * residues) deviations."""

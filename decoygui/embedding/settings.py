@@ -44,6 +44,9 @@ class TrainSettings(SpaceSettings):
     dropout: float = setting(
         0.0, "The share of units dropped in training.", minimum=0, maximum=0.9, advanced=True
     )
+    refine: bool = setting(
+        True, "With tuned, move each code to where the decoder fits its decoy best.", advanced=True
+    )
     epochs: int | None = setting(
         None, "How many epochs to train for.", kind=int, minimum=1, maximum=100_000, advanced=True
     )
