@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter, QVBoxLayout, QWidget
 
 from decoygui.arrays import Floats
-from decoygui.gui.controls import Choice, Label, row_of, tool_button, tooltip
+from decoygui.gui.controls import Choice, row_of, tool_button, tooltip
 from decoygui.gui.panel import Panel
+from decoygui.gui.state import State
 from decoygui.gui.structure.comparison import Comparison
+from decoygui.gui.structure.hover import Readout
 from decoygui.gui.structure.pair_map import PairMap, aligned_errors, differences, distances
 from decoygui.gui.structure.scene import Shape
 from decoygui.gui.structure.schemes import by_value
@@ -17,10 +19,18 @@ from decoygui.gui.structure.strip import ResidueStrip
 from decoygui.gui.structure.viewer import StructureViewer
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
+from decoygui.problems import Problem
 
 MOST_MODELS = 6
 NATIVE, BEST, FIRST = "native", "best model", "first model"
 DISTANCES, DIFFERENCE, PAE = "Distances", "Difference", "PAE"
+_NO_PAE = "No PAE came with this model. If its predictor wrote one, open the whole output folder."
+_Pae = tuple[object, Floats | str]  # whose it is, and its values or why there are none
+
+
+def shown_row(state: State) -> int:
+    """The current model; until there is one, the best, or the first."""
+    return int(next(iter(state.top_rows(1)), 0)) if state.row is None else state.row
 
 
 class StructurePanel(Panel):
@@ -40,18 +50,15 @@ class StructurePanel(Panel):
         self.viewer = StructureViewer("Structure")
         self.strip = ResidueStrip("Residues")
         self.map = PairMap("Distance map")
-        self.readout = Label(tone="muted")
-        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.readout = Readout(self.strip, [self.viewer], "")
         self._wanted: dict[Choice, str] = {}  # the user's choices, which outlast pools without them
         self._framed: object = None
-        self._pae: tuple[object, Floats | None] = (None, None)  # whose it is, and its values
+        self._pae: _Pae = (None, "")
         self._lay_out()
 
         for choice in (self.colour, self.reference, self.map_kind):
             choice.currentTextChanged.connect(lambda text, of=choice: self._choose(of, text))
-        self.viewer.hovered.connect(self._point_in_viewer)
-        self.strip.hovered.connect(self._point)
-        self.map.hovered.connect(self._point)
+        self.map.hovered.connect(self.readout.point)
         self.refresh_on(self.state.pool_changed, self.state.selection_changed, self.over.toggled)
 
     def _lay_out(self) -> None:
@@ -77,9 +84,9 @@ class StructurePanel(Panel):
         pool = self.state.pool
         for control in (self.colour, self.over, self.reference, self.map_kind):
             control.setEnabled(pool is not None)
-        self._point([], "")
+        self.readout.point([], "")
         if pool is None:
-            self._framed, self._pae = None, (None, None)
+            self._framed, self._pae = None, (None, "")
             self.viewer.say("Open or drop a folder of decoys. The models you select appear here.")
             self.strip.say("A value for each residue")
             self.map.say("The distances between residues")
@@ -104,7 +111,7 @@ class StructurePanel(Panel):
         top = self.state.top_rows(1).tolist()
         references = [*([NATIVE] if pool.native else []), BEST if top else FIRST]
         reference, best = self._offer(self.reference, references), next(iter(top), 0)
-        current = best if self.state.row is None else self.state.row
+        current = shown_row(self.state)
         others = self.state.selection[self.state.selection != current]
         if top:
             others = others[np.argsort(pool["rank"][others], kind="stable")]
@@ -131,21 +138,20 @@ class StructurePanel(Panel):
             self.map.show_pairs(shape.residues, differences(shape, comparison.reference))
 
     def _draw_pae(self, pool: Pool, row: int) -> None:
-        originals, (owner, pae) = pool.originals, self._pae
-        if originals is not None and owner != (originals, row):
-
-            def arrived(values: Floats | None) -> None:
-                self._pae = ((originals, row), values)
-                self.refresh_soon()
-
+        owner, pae = self._pae
+        if owner != (pool.originals, row):
             self.map.say("Reading the PAE…")
             self.bench.lookups.submit(
-                "Read PAE", lambda _: originals.pae(row), arrived, topic="pae"
+                "Read PAE", lambda _: _read_pae(pool, row), self._keep_pae, topic="pae"
             )
-        elif originals is None or pae is None:
-            self.map.say("No PAE came with this model. Open the predictor's whole output folder.")
+        elif isinstance(pae, str):
+            self.map.say(pae)
         else:
             self.map.show_pairs(pool.residues, aligned_errors(pae))
+
+    def _keep_pae(self, answer: _Pae) -> None:
+        self._pae = answer
+        self.refresh_soon()
 
     def _offer(self, choice: Choice, names: list[str]) -> str:
         return choice.offer(names, self._wanted.get(choice, ""))
@@ -154,10 +160,10 @@ class StructurePanel(Panel):
         self._wanted[choice] = text
         self.refresh_soon()
 
-    def _point(self, positions: list[int], text: str) -> None:
-        self.viewer.mark(positions)
-        self.strip.mark(positions)
-        self.readout.setText(text)
 
-    def _point_in_viewer(self, position: int) -> None:
-        self._point(*(([position], self.strip.describe(position)) if position >= 0 else ([], "")))
+def _read_pae(pool: Pool, row: int) -> _Pae:
+    try:
+        pae = pool.originals.pae(row) if pool.originals else None
+    except Problem as problem:
+        return (pool.originals, row), str(problem)
+    return (pool.originals, row), _NO_PAE if pae is None else pae

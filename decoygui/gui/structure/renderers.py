@@ -13,7 +13,8 @@ _imported = threading.Event()
 
 def renderer_is_ready() -> bool:
     """Whether `best_renderer` has its imports. Asking starts them."""
-    _start_importing()
+    if not _imported.is_set():
+        _start_importing()
     return _imported.is_set()
 
 

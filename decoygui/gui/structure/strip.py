@@ -28,7 +28,7 @@ class ResidueStrip(ResiduePlot):
         self._mask: Bools = np.zeros(0, bool)
         self._span = (0.0, 0.0)
         self._whole = QRectF()
-        self.line = pg.PlotCurveItem(connect="finite", stepMode="center")
+        self.line = pg.PlotCurveItem(connect="finite")
         self.marks = [pg.InfiniteLine(), pg.InfiniteLine()]
         for item in (self.line, *self.marks):
             self.addItem(item)
@@ -48,7 +48,7 @@ class ResidueStrip(ResiduePlot):
         bars = np.arange(_BAR_PIXELS)[:, None, None] < np.maximum(heights, 1)[:, None]
         self.image.setImage(np.concatenate([self._track(), bars * shape.colours]), autoLevels=False)
         line = np.full(len(values), np.nan) if line is None else np.clip(line, *span)
-        self.line.setData(np.arange(len(values) + 1), line, pen=colours().text)
+        self.line.setData(np.arange(len(values)) + 0.5, line, pen=colours().text)
 
         track = (span[1] - span[0]) * _TRACK_PIXELS / _BAR_PIXELS
         self._whole = QRectF(0, span[0] - track, len(values), span[1] - span[0] + track)

@@ -1,0 +1,1 @@
+"""How well the autoencoder rebuilds each decoy, and where it fails."""

@@ -1,0 +1,119 @@
+"""The distribution of reconstruction errors, and one decoy's errors in detail."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from decoygui.arrays import Floats
+from decoygui.columns import Column
+from decoygui.geometry.overlay import overlay
+from decoygui.geometry.superposition import superpose
+from decoygui.gui.controls import Label
+from decoygui.gui.errors.histogram import Histogram
+from decoygui.gui.errors.reconstructions import TOPIC, Reconstructions
+from decoygui.gui.open_pool import OpenPool, Result
+from decoygui.gui.panel import Panel
+from decoygui.gui.structure.hover import Readout
+from decoygui.gui.structure.panel import shown_row
+from decoygui.gui.structure.scene import Shape
+from decoygui.gui.structure.schemes import by_value, span_of
+from decoygui.gui.structure.strip import ResidueStrip
+from decoygui.gui.structure.viewer import StructureViewer
+from decoygui.gui.workbench import Workbench
+
+ERROR = "reconstruction_error"
+_HINT = "The bars are this decoy's error at each residue, and the line is the pool's mean."
+_SAMPLE = 2000  # decoys that are enough for the pool's mean error at each residue
+
+
+class ErrorsPanel(Panel):
+    topics = (TOPIC,)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.outdated = Label(tone="warning", wrap=True)
+        self.empty = Label(tone="muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.histogram = Histogram("Reconstruction errors")
+        self.strip = ResidueStrip("Error per residue")
+        self.decoy = StructureViewer("Decoy")
+        self.rebuilt = StructureViewer("Reconstruction", self.decoy.camera)
+        self.readout = Readout(self.strip, [self.decoy, self.rebuilt], _HINT)
+        self._reconstructions = Reconstructions(bench)
+        self._framed: object = None
+
+        top = _split(Qt.Orientation.Horizontal, {self.histogram: 4, self.decoy: 3, self.rebuilt: 3})
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(_split(Qt.Orientation.Vertical, {top: 7, self.strip: 3}))
+        self.body.addWidget(self.outdated)
+        self.body.addWidget(self._pages, 1)
+        self.body.addWidget(self.readout)
+
+        self.histogram.chosen.connect(self.state.select)
+        state = self.state
+        self.refresh_on(state.pool_changed, state.selection_changed, state.visible_changed)
+        self.refresh_on(self._reconstructions.arrived)
+
+    def refresh(self) -> None:
+        entry = self.state.current
+        ready = entry is not None and ERROR in entry.pool.residue_columns
+        self._pages.setCurrentIndex(ready)
+        self.readout.setVisible(ready)
+        self.readout.point([], "")
+        why = entry.outdated.get(Result.TRAINING, "") if entry and ready else ""
+        self.outdated.say(why and f"These errors are out of date: {why}. Train again.")
+        if entry is None:
+            self.empty.setText("Open or drop a folder of decoys, and train the autoencoder on it.")
+        elif not ready:
+            self.empty.setText(
+                "The errors appear once the autoencoder is trained (Model > Train). "
+                "A large error marks a decoy, or a part of it, that is unlike the rest of the pool."
+            )
+        else:
+            row = shown_row(self.state)
+            self.histogram.show_column(
+                entry.pool.column(ERROR), self.state.visible, entry.selected, row
+            )
+            self._draw_decoy(entry, row)
+
+    def _draw_decoy(self, entry: OpenPool, row: int) -> None:
+        pool, errors = entry.pool, entry.pool.residue_columns[ERROR]
+        own, span = replace(errors.sliced(row), name="error"), span_of(errors)
+        colours, legend = by_value(own, span)
+        best = next(iter(self.state.top_rows(1)), 0)
+        ca = overlay(pool.ca[[row]], pool.mask[[row]], pool.ca[best], pool.mask[best])[0]
+        shape = Shape(pool.residues, ca, pool.mask[row], colours)
+        self.strip.show_values(shape, own, span, _pool_mean(errors))
+        error = f"Error {pool[ERROR][row]:.2f} {pool.column(ERROR).unit}"
+        self.decoy.show_shapes([shape], [pool.models[row], error], legend)
+        if (pool.residues, best) != self._framed:
+            self._framed = (pool.residues, best)
+            self.decoy.fit()
+
+        if entry.training is None:
+            self.rebuilt.say("Train again to see the reconstruction.")
+        elif (rebuilt := self._reconstructions.get(entry, row)) is not None:
+            rebuilt = superpose(rebuilt[None], shape.mask[None], ca, shape.mask)[0]
+            self.rebuilt.show_shapes([replace(shape, ca=rebuilt)], ["Its reconstruction"])
+        else:
+            self.rebuilt.say(
+                "Reconstructing…" if self._reconstructions.busy else "Not reconstructed"
+            )
+
+
+@lru_cache(maxsize=1)
+def _pool_mean(errors: Column) -> Floats:
+    sample = errors.values[:: len(errors.values) // _SAMPLE + 1]
+    return np.asarray(np.ma.masked_invalid(sample).mean(axis=0).filled(np.nan))
+
+
+def _split(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation)
+    for part in shares:
+        splitter.addWidget(part)
+    splitter.setSizes([1000 * share for share in shares.values()])
+    return splitter

@@ -1,0 +1,123 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from decoygui.columns import Column, Role
+from decoygui.geometry.superposition import rmsd
+from decoygui.gui.errors.panel import ERROR, ErrorsPanel
+from decoygui.gui.open_pool import Result
+from decoygui.gui.structure.renderers import renderer_is_ready
+from decoygui.gui.theme import LIGHT
+from decoygui.problems import Problem
+from tests.gui.pixels import coloured_like, drag, pixels, place
+from tests.ubiquitin import ubiquitin_pool
+
+COUNT = 200
+
+
+class Shrinker:
+    """Stands in for an autoencoder, with reconstructions that are known in advance."""
+
+    calls, problem = 0, None
+
+    def reconstruct(self, pool, job):
+        self.calls += 1
+        if self.problem:
+            raise Problem(self.problem)
+        return pool.ca * 0.95 + 100
+
+
+@pytest.fixture
+def panel(qtbot, bench, show, open_pool, finish):
+    qtbot.waitUntil(renderer_is_ready, timeout=60_000)
+    errors = np.linspace(0, 10, COUNT)
+    errors[-2:] = np.nan, 1000
+    local = np.outer(np.linspace(0, 1, COUNT), np.arange(76) / 10)
+    pool = ubiquitin_pool(COUNT).with_columns(
+        Column(ERROR, errors, Role.SCORE, unit="Å"), Column(ERROR, local, Role.SCORE, unit="Å")
+    )
+    bench.state.set_training(open_pool(bench, pool), SimpleNamespace(pool=pool, model=Shrinker()))
+    panel = show(ErrorsPanel(bench), (720, 360))
+    finish(bench)
+    return panel
+
+
+def drag_over(qtbot, histogram, low, high):
+    drag(qtbot, histogram.viewport(), place(histogram, low, 1), place(histogram, high, 1))
+
+
+def test_an_untrained_pool_is_told_to_train(bench, show, open_pool, finish):
+    open_pool(bench, ubiquitin_pool())
+    panel = show(ErrorsPanel(bench))
+    finish(bench)
+    assert panel.empty.isVisible() and "Train" in panel.empty.text()
+
+
+def test_the_bars_count_every_error_and_an_outlier_does_not_squash_them(bench, panel):
+    errors, edges = bench.state.pool[ERROR], panel.histogram.edges
+    expected, _ = np.histogram(errors[np.isfinite(errors)].clip(max=edges[-1]), edges)
+    assert edges[-1] < 10
+    assert panel.histogram.bars.opts["height"].tolist() == expected.tolist()
+
+
+def test_dragging_selects_a_range_and_the_selection_shows(qtbot, bench, finish, panel):
+    edges, errors = panel.histogram.edges, bench.state.pool[ERROR]
+    assert not coloured_like(pixels(panel.histogram), LIGHT.selection).any()
+    drag_over(qtbot, panel.histogram, edges[9:11].mean(), edges[4:6].mean())
+    finish(bench)
+    assert np.array_equal(bench.state.current.selected, (errors >= edges[4]) & (errors < edges[10]))
+    assert coloured_like(pixels(panel.histogram), LIGHT.selection).sum() > 500
+
+
+def test_the_last_bar_selects_the_outliers(qtbot, bench, panel):
+    drag_over(qtbot, panel.histogram, 9.7, 9.7)
+    assert bench.state.current.selected[-2:].tolist() == [False, True]
+
+
+def test_hidden_models_are_neither_counted_nor_selected(qtbot, bench, finish, panel):
+    bench.state.select(range(0, 100, 2))
+    bench.state.isolate()
+    finish(bench)
+    drag_over(qtbot, panel.histogram, 0, 9.7)
+    assert panel.histogram.bars.opts["height"].sum() == len(bench.state.selection) == 50
+
+
+def test_a_decoy_stands_beside_its_reconstruction_and_they_turn_together(
+    qtbot, bench, finish, panel
+):
+    bench.state.select([150])
+    finish(bench)
+    pool, (decoy,), (rebuilt,) = (
+        bench.state.pool,
+        panel.decoy.picture.shapes,
+        panel.rebuilt.picture.shapes,
+    )
+    assert rmsd(rebuilt.ca[None], pool.mask[:1], pool.ca[150] * 0.95, pool.mask[0]) < 0.01
+    assert np.abs(rebuilt.ca - decoy.ca).max() < 2
+    assert np.array_equal(panel.strip.column.values, pool.residue_columns[ERROR].values[150])
+    assert panel.strip.line.yData == pytest.approx(np.arange(76) / 20)
+    before = pixels(panel.rebuilt)
+    drag(qtbot, panel.decoy, QPoint(20, 80), QPoint(140, 80))
+    assert (np.abs(pixels(panel.rebuilt) - before).max(axis=2) > 100).mean() > 0.03
+
+
+def test_stepping_to_the_next_rank_needs_no_new_job(bench, finish, panel):
+    bench.state.select([1])
+    finish(bench)
+    assert panel.rebuilt.picture.shapes and bench.state.training.model.calls == 1
+
+
+def test_a_failed_reconstruction_is_explained_and_not_repeated(bench, finish, panel):
+    model = bench.state.training.model
+    model.problem = "The training process ended."
+    bench.state.select([150])
+    finish(bench)
+    assert (panel.problem.text(), model.calls) == (model.problem, 2)
+
+
+def test_errors_say_when_they_are_out_of_date(bench, finish, panel):
+    bench.state.set_outdated(bench.state.current, Result.TRAINING, "the settings have changed")
+    finish(bench)
+    assert "the settings have changed" in panel.outdated.text()
