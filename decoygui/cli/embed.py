@@ -1,0 +1,70 @@
+"""``decoygui embed``."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from decoygui.cli import options
+from decoygui.cli.inputs import load_inputs
+from decoygui.cli.output import deliver
+from decoygui.cli.terminal import terminal_job
+from decoygui.embedding.map_settings import MapSettings
+from decoygui.jobs.job import Job
+
+if TYPE_CHECKING:
+    from decoygui.pool import Pool
+    from decoygui.workflows.maps import Map
+
+embedding_option = click.option(
+    "--embedding",
+    metavar="MODEL",
+    type=options.EXISTING,
+    help="Use the autoencoder that train saved, instead of training one.",
+)
+
+
+def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job) -> "Map":
+    from decoygui.embedding.saving import open_model
+    from decoygui.workflows.maps import make_map
+
+    return make_map(pool, settings, None if embedding is None else open_model(embedding), job)
+
+
+@click.command("embed")
+@options.paths
+@options.from_settings(MapSettings)
+@embedding_option
+@click.option(
+    "--place",
+    metavar="PATH",
+    multiple=True,
+    type=options.EXISTING,
+    help="More models of the protein, to place in the map without changing it. Can be repeated.",
+)
+@options.native()
+@options.scores
+@options.residues
+@options.outputs
+def command(
+    paths: tuple[Path, ...],
+    embedding: Path | None,
+    place: tuple[Path, ...],
+    native: Path | None,
+    scores: tuple[Path, ...],
+    residues: str | None,
+    outputs: tuple[Path, ...],
+    **chosen: Any,
+) -> None:
+    """Write where one target's models lie in a map: autoencoder, PCA, Isomap or t-SNE.
+
+    The native, if given, is placed in the map too, and never shapes it.
+    """
+    from decoygui.workflows.load import only_pool
+    from decoygui.workflows.maps import code_table
+
+    with terminal_job() as job:
+        pool = only_pool(load_inputs(paths, job, native, scores, residues))
+        others = load_inputs(place, job, native, (), residues).pools if place else []
+        table = code_table(map_of(pool, MapSettings(**chosen), embedding, job), others, job)
+    deliver(table, outputs)

@@ -1,0 +1,74 @@
+"""``decoygui walk``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from decoygui.cli import options
+from decoygui.cli.embed import embedding_option, map_of
+from decoygui.cli.inputs import load_inputs
+from decoygui.cli.terminal import terminal_job
+from decoygui.embedding.map_settings import MapSettings, WalkSettings, point_of
+
+
+@click.command("walk")
+@options.paths
+@options.from_settings(WalkSettings)
+@click.option(
+    "--from",
+    "start",
+    metavar="X,Y,...",
+    type=point_of,
+    help="Follow a line from this point on the first axes, instead of an axis. Without --to, "
+    "write the one structure at the point.",
+)
+@click.option("--to", "end", metavar="X,Y,...", type=point_of, help="Where the line ends.")
+@click.option(
+    "--through",
+    metavar="NAME",
+    help="The model to pass through or deform, or native. [default: the middle of the pool]",
+)
+@options.from_settings(MapSettings)
+@embedding_option
+@options.native()
+@options.residues
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The multi-model PDB file to write.",
+)
+def command(
+    paths: tuple[Path, ...],
+    start: tuple[float, ...] | None,
+    end: tuple[float, ...] | None,
+    through: str | None,
+    embedding: Path | None,
+    native: Path | None,
+    residues: str | None,
+    output: Path,
+    **chosen: Any,
+) -> None:
+    """Walk through a map of one target's models, and write the structures along the way."""
+    from decoygui.embedding.walks import Line
+    from decoygui.workflows.load import only_pool
+    from decoygui.workflows.walks import export_walk, walk
+
+    if end and not start:
+        raise click.UsageError("--to needs --from.")
+    route = WalkSettings(**{each.name: chosen.pop(each.name) for each in WalkSettings.declared()})
+    line = Line.between(range(len(start)), start, end) if start else None
+    settings, source = MapSettings(**chosen), click.get_current_context().get_parameter_source
+    if route.kind == "deform" and source("map") is ParameterSource.DEFAULT:
+        settings.map = "pca"
+    if source("latent") is ParameterSource.DEFAULT:
+        settings.latent = max(settings.latent, len(start) if start else route.axis)
+    with terminal_job() as job:
+        pool = only_pool(load_inputs(paths, job, native, (), residues))
+        walked = walk(map_of(pool, settings, embedding, job), route, line, through, job)
+    export_walk(walked, output)
+    click.echo(f"{walked.title}: wrote {len(walked)} to {output}", err=True)
