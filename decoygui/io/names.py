@@ -1,0 +1,85 @@
+"""Names for models and pools."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+
+from decoygui.io.models import Model
+
+_ENDINGS = re.compile(
+    r"(?:\.(?:tar|tgz|tbz2?|txz|zip|gz|bz2|xz|pdb|ent|cif|mmcif|out|o|silent|xtc|dcd))+$",
+    re.IGNORECASE,
+)
+_SAYS_NOTHING = re.compile(
+    r"(?:model|decoy|structure|prediction|output|result|pdb|cif|pool|file|frame)s?"
+    r"|out|default|in|silent|traj|trajectory|",
+    re.IGNORECASE,
+)
+
+
+def numbered(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
+    """The names, with ``#2``, ``#3`` and so on behind those that were already used."""
+    used, counts, unique = set(taken), Counter[str](), []
+    for name in names:
+        candidate = name
+        while candidate in used:
+            counts[name] += 1
+            candidate = f"{name}#{counts[name] + 1}"
+        used.add(candidate)
+        unique.append(candidate)
+    return unique
+
+
+def model_names(models: Sequence[Model], taken: Collection[str] = ()) -> list[str]:
+    """Where the names of different inputs collide, the input's name goes in front."""
+    names = [model.name for model in models]
+    if len({*names, *taken}) == len(names) + len(taken):
+        return names
+    containers: dict[str, set[str]] = {name: {""} for name in taken}
+    for name, model in zip(names, models, strict=True):
+        containers.setdefault(name, set()).add(model.record.source.container)
+    prefixed = [
+        f"{model.record.source.container}/{name}" if len(containers[name]) > 1 else name
+        for name, model in zip(names, models, strict=True)
+    ]
+    return numbered(prefixed, taken)
+
+
+def pool_names(pools: Sequence[Sequence[Model]]) -> list[str]:
+    """Each pool's folder, archive or file. Pools that share one go by their models' names."""
+    homes = [_home(models) for models in pools]
+    counts = Counter(homes)
+    names = [
+        home if counts[home] == 1 else _shared_start(models) or home
+        for home, models in zip(homes, pools, strict=True)
+    ]
+    return numbered(names)
+
+
+def _common_start(first: Sequence[str], last: Sequence[str]) -> list[str]:
+    pairs = zip(first, last, strict=False)
+    return [part for part, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+
+
+def _home(models: Sequence[Model]) -> str:
+    """The last telling name on the path that all these models share."""
+    sources = {model.record.source for model in models}
+    # A member of an archive goes by the archive: its own name is whatever its program writes.
+    paths = {
+        each.path.removesuffix(f"/{each.name}") if each.size else each.path for each in sources
+    }
+    parts = _common_start(min(paths).split("/"), max(paths).split("/"))
+    stems = (_ENDINGS.sub("", part) for part in reversed(parts))
+    return next((stem for stem in stems if not _SAYS_NOTHING.fullmatch(stem)), "pool")
+
+
+def _shared_start(models: Sequence[Model]) -> str:
+    names = [
+        _ENDINGS.sub("", model.record.source.file_name) if model.is_alone else model.tag
+        for model in models
+    ]
+    start = "".join(_common_start(min(names), max(names)))
+    if start not in names:
+        start = re.sub(r"[_.\- ]+[^_.\- ]*$", "", start)
+    return "" if len(start) < 3 or _SAYS_NOTHING.fullmatch(start) else start

@@ -1,0 +1,213 @@
+"""Telling what each file is from its content, and handing it to its reader."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from decoygui.io import limits, spicker
+from decoygui.io.archives import is_packed, unpack
+from decoygui.io.folders import files_beside, find_files, unreadable
+from decoygui.io.mmcif import read_mmcif
+from decoygui.io.models import Model
+from decoygui.io.pdb import read_pdb
+from decoygui.io.scores.side_files import ARRAY_ENDINGS, is_side_file
+from decoygui.io.scratch import Scratch, ScratchFull
+from decoygui.io.silent import read_silent
+from decoygui.io.sources import WINDOW, BadFile, Skipped, Source
+from decoygui.io.trajectories import read_trajectory, trajectory_kind
+from decoygui.jobs.job import Job
+from decoygui.jobs.threads import CORES, spread
+from decoygui.problems import Problem
+
+_MMCIF = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#[^\n]*\n\s*)*data_")
+_SPICKER = re.compile(spicker.BLOCK_HEADER + rb"(?: +-?\d+\.\d+){3} *\r?\n")
+
+# Never models, and often large: these are not even opened.
+_FOREIGN_ENDINGS = (
+    *(".a3m", ".sto", ".hhr", ".m8", ".pkl", ".pickle", ".pt", ".ckpt", ".h5", ".keras"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".pse", ".docx", ".pptx"),
+    *(".xlsx", ".xls", ".ods", ".decoyproj", ".tpr", ".edr", ".cpt"),
+)
+# Not worth a mention if they turn out to hold no model.
+_ORDINARY = re.compile(
+    r"\.(?:md|rst|txt|log|err|fa|fas|fasta|aln|ali|pir|seq|ss2|json|ya?ml|toml|xml|html?|bibtex|bib"
+    r"|csv|tsv|dat|in|py|sh|pl|pml|cxc|ipynb|flags|options|params|span|cst|mdp|top|itp|ndx|gro|psf)$"
+    r"|^(?:readme|licen[cs]e|flags|options|rmsinp$|slurm-\d)",
+    re.IGNORECASE,
+)
+
+
+class _Neighbour(NamedTuple):
+    """A file that holds no model, and may explain the files that do."""
+
+    source: Source
+    holds_scores: bool
+
+
+class _Trajectory(NamedTuple):
+    """A file that can be read only once its neighbours are known."""
+
+    source: Source
+    kind: str
+
+
+_Found = Model | Skipped | _Neighbour | _Trajectory
+
+
+@dataclass
+class Reading:
+    models: list[Model] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    side_files: dict[str, Source] = field(default_factory=dict)  # by path
+    scratch: Scratch = field(default_factory=Scratch)
+
+
+def read_models(inputs: Sequence[Path], job: Job) -> Reading:
+    """Every model in these files, folders and archives, in an order that never varies."""
+    reading = Reading()
+    job.stage("Looking for files")
+    files = list(find_files(inputs, job))
+    named = {path.as_posix() for path in inputs}
+
+    def read_part(part: slice) -> list[_Found]:
+        found: list[_Found] = []
+        for file in files[part]:
+            if isinstance(file, Skipped):
+                found.append(file)
+            elif _is_wanted(file.path) or file.path in named:
+                found += _read_file(file, file.path in named, reading.scratch, job)
+        return found
+
+    job.stage("Reading models", len(files) if len(files) > 1 else None)
+    try:
+        parts = spread(read_part, len(files), min(128, len(files) // (4 * CORES) + 1), job)
+        _collect([each for part in parts for each in part], named, reading, job)
+    finally:
+        reading.scratch.close()
+    return reading
+
+
+def _is_wanted(path: str) -> bool:
+    return not path.lower().endswith(_FOREIGN_ENDINGS)
+
+
+def _read_file(
+    source: Source, is_named: bool, scratch: Scratch, job: Job, depth: int = 0
+) -> list[_Found]:
+    """`is_named`: the user picked this very file, and is told if it gives nothing."""
+    if source.path.lower().endswith(ARRAY_ENDINGS):
+        return [_Neighbour(source, True)]
+    found: list[_Found] = []
+    try:
+        head = source.read(0, WINDOW)
+        if is_packed(head) and _is_wanted(source.path):
+            if depth == limits.MAX_NESTING:
+                raise limits.TooLarge(f"It is packed more than {depth} layers deep.")
+            for inner in unpack(source, head, _is_wanted, scratch, job):
+                if isinstance(inner, Skipped):
+                    found.append(inner)
+                else:
+                    is_same = is_named and inner.path == source.path
+                    found += _read_file(inner, is_same, scratch, job, depth + 1)
+        elif kind := "spicker" if _SPICKER.match(head) else trajectory_kind(head):
+            found.append(_Trajectory(source, kind))
+        else:
+            _take(_records(source, head), found, job)
+            if not found:
+                found += _without_models(source, head, is_named)
+    except (Problem, OSError) as error:
+        found.append(_skipped(source, error))
+    return found
+
+
+def _skipped(source: Source, error: Problem | OSError) -> Skipped:
+    if isinstance(error, ScratchFull):
+        raise error  # no fault of this file, and every later one would fail too
+    if isinstance(error, OSError):
+        return unreadable(source.path, error)
+    return Skipped(source.path, str(error))
+
+
+def _records(source: Source, head: bytes) -> Iterator[Model | Skipped]:
+    if _MMCIF.match(head):
+        return read_mmcif(source, head)
+    return read_silent(source, head) if _has_score_lines(head) else read_pdb(source, head)
+
+
+def _has_score_lines(head: bytes) -> bool:
+    """A SCORE line before any atom. A silent file may open with remarks or a long sequence."""
+    if head.startswith((b"SEQUENCE:", b"SCORE:")):
+        return True
+    return head.find(b"\nSCORE:", 0, 2048) >= 0 and b"\nATOM " not in head
+
+
+def _take(records: Iterable[Model | Skipped], found: list[_Found], job: Job) -> None:
+    for record in records:
+        found.append(record)
+        if len(found) % 256 == 0:
+            job.check()
+            _check_count(len(found))
+    if len(found) == 1 and isinstance(found[0], Model):
+        found[0].is_alone = True
+
+
+def _check_count(models: int) -> None:
+    if models > limits.MAX_MODELS:
+        raise limits.TooLarge(
+            f"There are more models than the limit of {limits.MAX_MODELS:,}. Load them in parts."
+        )
+
+
+def _without_models(source: Source, head: bytes, is_named: bool) -> list[_Found]:
+    holds_scores = b"SCORE:" in head and _has_score_lines(head)
+    if holds_scores or head.lstrip().startswith(b"PFRMAT QA") or is_side_file(source.path):
+        return [_Neighbour(source, True)]
+    if not is_named and _ORDINARY.search(source.file_name):
+        return [_Neighbour(source, False)]
+    if not head.strip():
+        raise BadFile("It is empty.")
+    if b"\0" in head:
+        raise BadFile("It is a binary file, of no kind that holds structures.")
+    raise BadFile("It holds no coordinates in PDB, mmCIF, silent or SPICKER form.")
+
+
+def _collect(found: list[_Found], named: set[str], reading: Reading, job: Job) -> None:
+    """Sort what was found into `reading`, and read the trajectories among it."""
+    sources = [each.record.source for each in found if isinstance(each, Model)]
+    beside = cache(files_beside)
+    for folder in dict.fromkeys(source.folder for source in sources if source.path in named):
+        reading.side_files |= {
+            each.path: each for each in beside(folder) if is_side_file(each.path)
+        }
+    others = [each.source for each in found if isinstance(each, _Neighbour)]
+    for each in found:
+        if isinstance(each, Model):
+            reading.models.append(each)
+        elif isinstance(each, Skipped):
+            reading.skipped.append(each)
+        elif isinstance(each, _Neighbour):
+            if each.holds_scores:
+                reading.side_files[each.source.path] = each.source
+        else:
+            on_disk = beside(each.source.folder) if each.source.path in named else []
+            neighbours = list(dict.fromkeys([*others, *sources, *on_disk]))
+            _collect(_read_frames(each, neighbours, reading.scratch, job), set(), reading, job)
+    _check_count(len(reading.models))
+
+
+def _read_frames(
+    trajectory: _Trajectory, neighbours: list[Source], scratch: Scratch, job: Job
+) -> list[_Found]:
+    source, kind = trajectory
+    found: list[_Found] = []
+    try:
+        if kind == "spicker":
+            _take(spicker.read_spicker(source, neighbours), found, job)
+        else:
+            _take(read_trajectory(source, kind, neighbours, scratch, job), found, job)
+    except (Problem, OSError) as error:
+        found.append(_skipped(source, error))
+    return found

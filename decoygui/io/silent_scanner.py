@@ -1,0 +1,132 @@
+"""The loops that find the records of a Rosetta silent file and decode their coordinates."""
+
+import string
+
+import numpy as np
+
+from decoygui.arrays import Bytes, Floats, Ints
+from decoygui.io.models import LARGEST_COORDINATE
+from decoygui.io.scanning import NINE, SPACE, ZERO, line_end, next_token, number, packed, word
+from decoygui.kernels import kernel
+
+# An entry runs from a SEQUENCE or SCORE line to the next. These are its columns. Each of the three
+# lines that describe residues has two, for the bounds of its text without the keyword and tag.
+START, TAG, LINE_END, END, FIRST_ROW, ROWS, BINARY_ROWS, IS_GARBLED, ANNOTATED = range(9)
+ENDINGS, NUMBERING, ENTRY_COLUMNS = ANNOTATED + 2, ANNOTATED + 4, ANNOTATED + 6
+
+ATOM_WIDTH = 16  # characters
+
+_SEQUENCE, _SCORE = word("SEQUENC"), word("SCORE:")
+_ANNOTATED, _ENDINGS, _NUMBERING = word("ANNOTAT"), word("CHAIN_E"), word("RES_NUM")
+_ALPHABET = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
+_SIX_BITS = np.array([_ALPHABET.find(chr(code)) for code in range(256)], np.int64)
+
+
+@kernel
+def _decode_atom(data: Bytes, at: int, bits: Ints, row: int) -> bool:
+    """Turn 16 characters, low bits first, into three float32 patterns. False if any is foreign."""
+    a = b = c = d = 0
+    for place in range(4):
+        a |= _SIX_BITS[data[at + place]] << 6 * place
+        b |= _SIX_BITS[data[at + 4 + place]] << 6 * place
+        c |= _SIX_BITS[data[at + 8 + place]] << 6 * place
+        d |= _SIX_BITS[data[at + 12 + place]] << 6 * place
+    bits[row, 0], bits[row, 1], bits[row, 2] = a | b << 24, b >> 8 | c << 16, c >> 16 | d << 8
+    return a | b | c | d >= 0
+
+
+@kernel
+def _torsion_values(data: Bytes, at: int, end: int, index: int, values: Floats) -> bool:
+    """Read phi, psi, omega, x, y and z. False if this is not the line of residue `index`."""
+    start, at = next_token(data, at, end)
+    if number(data, start, at) != index:
+        return False
+    at = next_token(data, at, end)[1]
+    for column in range(6):
+        start, at = next_token(data, at, end)
+        values[column] = number(data, start, at)
+    return True
+
+
+@kernel
+def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]:
+    """Fill `entries`, and a row of `lines` (bounds) and `ca` for each whole residue line.
+
+    Returns how many entries and rows there are, or -1 twice if the arrays have no room for them.
+    """
+    bits, values = ca.view(np.uint32), np.empty(6)
+    entry, row, tag, tag_size, start = -1, 0, 0, 0, 0
+    while start < len(data):
+        at, end = start, line_end(data, start)
+        start = min(end + 1, len(data))
+        while end > at and data[end - 1] <= SPACE:
+            end -= 1
+        if end == at:
+            continue
+        keyword = (
+            packed(data, at, end) if data[at] in (ord("S"), ord("A"), ord("C"), ord("R")) else 0
+        )
+        if keyword in (_SEQUENCE, _SCORE):
+            entry += 1
+            if entry == len(entries):
+                return -1, -1
+            tag = end
+            while tag > at and data[tag - 1] > SPACE:
+                tag -= 1
+            tag_size = end - tag
+            for column in range(ENTRY_COLUMNS):
+                entries[entry, column] = 0
+            entries[entry, START], entries[entry, TAG], entries[entry, LINE_END] = at, tag, end
+            entries[entry, END], entries[entry, FIRST_ROW] = start, row
+            continue
+        if entry < 0:
+            continue
+        entries[entry, END] = start
+        stop = end - tag_size - 1
+        if stop <= at or data[stop] > SPACE:
+            continue
+        differences = 0
+        for place in range(tag_size):
+            differences |= data[stop + 1 + place] ^ data[tag + place]
+        if differences:
+            continue  # another job wrote into the same file, or the line is damaged
+        if keyword in (_ANNOTATED, _ENDINGS, _NUMBERING):
+            column = ENDINGS if keyword == _ENDINGS else NUMBERING
+            column = ANNOTATED if keyword == _ANNOTATED else column
+            entries[entry, column], entries[entry, column + 1] = next_token(data, at, stop)[1], stop
+            continue
+        if row == len(lines):
+            return -1, -1
+        while stop > at and data[stop - 1] <= SPACE:
+            stop -= 1
+        if data[at] <= SPACE or ZERO <= data[at] <= NINE:
+            if not _torsion_values(data, at, stop, entries[entry, ROWS] + 1, values):
+                continue
+            ca[row, 0], ca[row, 1], ca[row, 2] = values[3], values[4], values[5]
+        else:
+            if stop - at <= ATOM_WIDTH or (stop - at) % ATOM_WIDTH != 1:
+                continue
+            second = min(at + 1 + ATOM_WIDTH, stop - ATOM_WIDTH)  # an ion has one atom
+            if not (
+                _decode_atom(data, at + 1, bits, row) and _decode_atom(data, second, bits, row)
+            ):
+                continue
+            entries[entry, BINARY_ROWS] += 1
+        if not abs(ca[row, 0]) + abs(ca[row, 1]) + abs(ca[row, 2]) < LARGEST_COORDINATE:
+            entries[entry, IS_GARBLED] = 1
+        lines[row, 0], lines[row, 1] = at, stop
+        entries[entry, ROWS] += 1
+        row += 1
+    return entry + 1, row
+
+
+@kernel
+def decode_atoms(data: Bytes, lines: Ints, atoms: Floats) -> None:
+    """Fill (lines, places, 3) with the first atoms of each binary line. The rest stay as given."""
+    point = np.empty((1, 3), np.float32)
+    bits = point.view(np.uint32)
+    for row in range(len(lines)):
+        for place in range(min(atoms.shape[1], (lines[row, 1] - lines[row, 0]) // ATOM_WIDTH)):
+            if _decode_atom(data, lines[row, 0] + 1 + ATOM_WIDTH * place, bits, np.intp(0)):
+                for axis in range(3):
+                    atoms[row, place, axis] = point[0, axis]
