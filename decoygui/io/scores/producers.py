@@ -1,6 +1,6 @@
 """Turning what the models' producers wrote into columns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -19,18 +19,21 @@ from decoygui.jobs.job import Job
 
 __all__ = ["producer_columns", "read_pae"]
 
-_Tagged = dict[str, tuple[bytes, bytes]]
+_Line = tuple[bytes, bytes]  # a header and the values under it
 
 
 def producer_columns(
     sources: Sources, lines: ScoreLines, b_values: Floats | None, job: Job
 ) -> list[Column]:
     """Whole-model and per-residue columns. `b_values` is (models, residues), NaN where absent."""
-    rows_under = _rows_under_tables(sources, lines)
+    rows_under = _rows_under_tables(sources)
     tables = {path: sources.side_files.parsed(path, _read_table, job) for path in rows_under}
-    score_files = [(t, rows_under[path]) for path, t in tables.items() if isinstance(t, dict)]
+    listed: dict[int, _Line] = {}
+    for path, table in tables.items():
+        if isinstance(table, dict):
+            listed = _listed_lines(sources, path, table, rows_under[path]) | listed
     columns = [
-        *_rosetta_columns(sources, lines, score_files, job),
+        *_rosetta_columns(lines, listed, job),
         *confidence_columns(sources, lines.headers, b_values, job),
     ]
     for path, table in tables.items():
@@ -44,19 +47,19 @@ def producer_columns(
     return columns
 
 
-def _read_table(data: bytes) -> Estimates | _Tagged:
+def _read_table(data: bytes) -> Estimates | dict[str, _Line]:
     return read_estimates(data) if is_casp_qa(data) else read_score_file(data)
 
 
-def _rows_under_tables(sources: Sources, lines: ScoreLines) -> dict[str, list[int]]:
+def _rows_under_tables(sources: Sources) -> dict[str, list[int]]:
     """The models in or below each table's folder, with the deepest tables first.
 
-    A silent file's records are left out. They have their own SCORE lines, and their tags repeat
-    from run to run, so a score file's line could be another decoy's.
+    Only those with a file to themselves. A silent file's records have their own SCORE lines, and
+    their tags repeat from run to run, so a score file's line could be another decoy's.
     """
     rows_in: dict[str, list[int]] = defaultdict(list)
     for row, (path, tag) in enumerate(zip(sources.paths, sources.tags, strict=True)):
-        if not (tag and lines.values[row]):
+        if not tag:
             rows_in[folder_of(path)].append(row)
     rows_under: dict[str, list[int]] = defaultdict(list)
     for folder, rows in rows_in.items():
@@ -65,16 +68,21 @@ def _rows_under_tables(sources: Sources, lines: ScoreLines) -> dict[str, list[in
     return dict(sorted(rows_under.items(), key=lambda item: -item[0].count("/")))
 
 
-def _rosetta_columns(
-    sources: Sources, own: ScoreLines, score_files: list[tuple[_Tagged, list[int]]], job: Job
-) -> list[Column]:
+def _listed_lines(
+    sources: Sources, path: str, tagged: dict[str, _Line], rows: list[int]
+) -> dict[int, _Line]:
+    """A tag that several subfolders have could be any of theirs, so none of them takes it."""
+    names = {row: without_ending(sources.paths[row].rpartition("/")[2]) for row in rows}
+    uses = Counter(names.values())
+    return {
+        row: tagged[name]
+        for row, name in names.items()
+        if name in tagged and (uses[name] == 1 or folder_of(sources.paths[row]) == folder_of(path))
+    }
+
+
+def _rosetta_columns(own: ScoreLines, listed: dict[int, _Line], job: Job) -> list[Column]:
     """A model's own scores hold. A score file's line adds to them if it has the same total."""
-    listed: dict[int, tuple[bytes, bytes]] = {}
-    for tagged, rows in score_files:
-        for row in rows:
-            name = sources.paths[row].rpartition("/")[2]
-            if row not in listed and (line := tagged.get(without_ending(name))):
-                listed[row] = line
     if not listed:
         return line_columns(own, job)
 

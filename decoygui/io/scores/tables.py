@@ -36,7 +36,7 @@ def join_table(
     join = _join_sheet
     if is_casp_qa(data):
         join = _join_estimates
-    elif re.search(rb"(^\W*|\n)SCORE: ", data[:100_000]):
+    elif re.search(rb"(^\W*|[\r\n])SCORE: ", data[:100_000]):
         join = _join_score_file
     return merge_columns(pools, join(Matcher(pools, path, job), data), path.name, job)
 
