@@ -70,16 +70,25 @@ def _helical(ca: Floats, piece: Ints) -> Bools:
 def _in_sheet(ca: Floats, piece: Ints) -> Bools:
     """Extended residues that run beside others, in the same direction or the opposite one."""
     extended = np.flatnonzero((piece[2:] == piece[:-2]) & (_spans(ca, 2) > _EXTENDED)) + 1
-    points = ca[extended] - ca[extended[:1]]
-    squares = np.sum(points**2, axis=1)
-    near = points @ points.T > (squares[:, None] + squares - _BRIDGE**2) / 2
-    i, j = (extended[side] for side in np.nonzero(near))
+    i, j = extended[_near_pairs(ca[extended], _BRIDGE)]
 
     def flanked(direction: int) -> Bools:
         gaps = [np.linalg.norm(ca[i + k] - ca[j + k * direction], axis=1) for k in (-1, 1)]
         return np.asarray(np.maximum(*gaps) < _FLANK)
 
     paired = np.zeros(len(ca), bool)
-    paired[i[(np.abs(i - j) > 2) & (flanked(1) | flanked(-1))]] = True
+    bridges = (np.abs(i - j) > 2) & (flanked(1) | flanked(-1))
+    paired[i[bridges]] = paired[j[bridges]] = True
     paired[1:-1] |= paired[2:] & paired[:-2] & (piece[2:] == piece[:-2])  # a bulge
     return paired
+
+
+def _near_pairs(points: Floats, reach: float) -> Ints:
+    """(2, pairs), each pair once. Sorting along one axis spares most of the distances."""
+    order = np.argsort(points[:, 0])
+    x, y, z = points[order].T.copy()
+    counts = np.searchsorted(x, x + reach) - np.arange(len(x))
+    i = np.repeat(np.arange(len(x)), counts)
+    j = i + np.arange(len(i)) - np.repeat(np.cumsum(counts) - counts, counts)
+    near = (x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2 + (z[i] - z[j]) ** 2 < reach**2
+    return order[np.stack([i[near], j[near]])]

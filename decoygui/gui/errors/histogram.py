@@ -1,4 +1,4 @@
-"""The distribution of a column, in which a drag selects a range."""
+"""The distribution of an error, on a logarithmic axis for its long tail. A drag selects a range."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,8 +11,8 @@ from decoygui.gui.controls import counted, tooltip
 from decoygui.gui.plot import Plot
 from decoygui.gui.theme import colours
 
-_MOST_BINS = 60
-_TAIL = 99  # percentile past which a long tail is gathered into the last bin
+_MOST_BINS = 40
+_SMALLEST = 1e-4  # values below it count as this, since zero has no logarithm
 
 
 class Histogram(Plot):
@@ -20,11 +20,11 @@ class Histogram(Plot):
 
     def __init__(self, name: str) -> None:
         super().__init__(name, y="Models")
-        self.edges: Floats = np.zeros(0)
+        self.edges: Floats = np.zeros(0)  # of the bins, as logarithms
         self._column: Column | None = None
         self._bins: Ints = np.zeros(0, int)  # each decoy's; one past the last if it has no value
         self._visible: Bools = np.zeros(0, bool)
-        self._gathered = False
+        self._logs: Floats = np.zeros(0)
         self._pressed: int | None = None
         self.bars, self.selected_bars = (pg.BarGraphItem(x0=[], x1=[], height=[]) for _ in range(2))
         self.current = pg.InfiniteLine()
@@ -50,7 +50,7 @@ class Histogram(Plot):
             bars.setOpts(x0=left, x1=right, height=counts, brush=colour, pen=theme.base)
         self.current.setVisible(bool(np.isfinite(column.values[row])))
         self.current.setPen(theme.text, style=Qt.PenStyle.DashLine)
-        self.current.setPos(min(float(np.nan_to_num(column.values[row])), self.edges[-1]))
+        self.current.setPos(float(np.nan_to_num(self._logs[row])))
         self.fit()
 
     def fit(self) -> None:
@@ -61,16 +61,12 @@ class Histogram(Plot):
     def _sort_into_bins(self, column: Column) -> None:
         self._column = column
         known = np.isfinite(column.values)
-        values = column.values[known] if known.any() else np.zeros(1)
-        low, tail, high = np.percentile(values, [0, _TAIL, 100], method="lower")
-        self._gathered = high - low > 1.5 * (tail - low) > 0
-        count = int(np.clip(2 * np.sqrt(len(values)), 10, _MOST_BINS))
-        self.edges = np.histogram_bin_edges([], count, (low, tail if self._gathered else high))
-        self._bins = np.where(
-            known, np.searchsorted(self.edges[1:-1], column.values, "right"), count
-        )
-        title = f"{column.name.replace('_', ' ').capitalize()} ({column.unit})"
-        self.label_axes(title + "; the last bar holds the tail" * int(self._gathered), "Models")
+        self._logs = np.log10(np.maximum(column.values, _SMALLEST))
+        count = int(np.clip(2 * np.sqrt(known.sum()), 10, _MOST_BINS))
+        self.edges = np.histogram_bin_edges(self._logs[known], count)
+        self._bins = np.where(known, np.searchsorted(self.edges[1:-1], self._logs, "right"), count)
+        self.label_axes(f"{column.name.replace('_', ' ').capitalize()} ({column.unit})", "Models")
+        self.plotItem.getAxis("bottom").setTicks([_ticks(*self.edges[[0, -1]])])
 
     def _bin_at(self, event: QMouseEvent) -> int:
         x = self.plotItem.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
@@ -92,9 +88,10 @@ class Histogram(Plot):
         self._band.setRegion((low, high))
         self._band.setBrush(pg.mkBrush(f"{colours().selection}30"))
         self._band.setVisible(self._pressed is not None)
-        end = "upwards" if self._gathered and high == self.edges[-1] else f"to {high:.3g}"
         models = counted(len(self._rows_in(first, last)), "model")
-        self.setToolTip(tooltip(f"{models} from {low:.3g} {end}. Click or drag to select."))
+        self.setToolTip(
+            tooltip(f"{models} from {10**low:.3g} to {10**high:.3g}. Click or drag to select.")
+        )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None:
@@ -102,3 +99,15 @@ class Histogram(Plot):
             self._pressed = None
             self._band.hide()
             self.chosen.emit(self._rows_in(first, last))
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """A few round numbers between two logarithms."""
+    if high - low < 0.7:
+        values = [float(f"{10**at:.2g}") for at in np.linspace(low, high, 6)[1:-1]]
+    else:
+        digits = [1, 2, 5] if high - low < 1.8 else [1, 3] if high - low < 3 else [1]
+        values = [
+            digit * 10.0**power for power in range(int(low) - 1, int(high) + 1) for digit in digits
+        ]
+    return [(np.log10(value), f"{value:g}") for value in values]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from decoygui.arrays import Floats
 from decoygui.columns import Column
+from decoygui.embedding.errors import NAME as ERROR
 from decoygui.geometry.overlay import overlay
 from decoygui.geometry.superposition import superpose
 from decoygui.gui.controls import Label
@@ -19,14 +20,13 @@ from decoygui.gui.panel import Panel
 from decoygui.gui.structure.hover import Readout
 from decoygui.gui.structure.panel import shown_row
 from decoygui.gui.structure.scene import Shape
-from decoygui.gui.structure.schemes import by_value, span_of
+from decoygui.gui.structure.schemes import by_value
 from decoygui.gui.structure.strip import ResidueStrip
 from decoygui.gui.structure.viewer import StructureViewer
 from decoygui.gui.workbench import Workbench
 
-ERROR = "reconstruction_error"
-_HINT = "The bars are this decoy's error at each residue, and the line is the pool's mean."
-_SAMPLE = 2000  # decoys that are enough for the pool's mean error at each residue
+_HINT = "Drag over the histogram to select a range. A large error means unusual, not wrong."
+_SAMPLE = 500  # decoys that are enough for the pool's median error at each residue
 
 
 class ErrorsPanel(Panel):
@@ -82,17 +82,17 @@ class ErrorsPanel(Panel):
 
     def _draw_decoy(self, entry: OpenPool, row: int) -> None:
         pool, errors = entry.pool, entry.pool.residue_columns[ERROR]
-        own, span = replace(errors.sliced(row), name="error"), span_of(errors)
+        own, (usual, span) = _as_distances(errors.sliced(row)), _overview(errors)
         colours, legend = by_value(own, span)
         best = next(iter(self.state.top_rows(1)), 0)
         ca = overlay(pool.ca[[row]], pool.mask[[row]], pool.ca[best], pool.mask[best])[0]
         shape = Shape(pool.residues, ca, pool.mask[row], colours)
-        self.strip.show_values(shape, own, span, _pool_mean(errors))
-        error = f"Error {pool[ERROR][row]:.2f} {pool.column(ERROR).unit}"
+        self.strip.show_values(shape, own, span, usual, "; the line is the pool's median")
+        error = f"Error {pool[ERROR][row]:.3g} {pool.column(ERROR).unit}"
         self.decoy.show_shapes([shape], [pool.models[row], error], legend)
         if (pool.residues, best) != self._framed:
             self._framed = (pool.residues, best)
-            self.decoy.fit()
+            self.decoy.frame(pool.ca[best, pool.mask[best]])
 
         if entry.training is None:
             self.rebuilt.say("Train again to see the reconstruction.")
@@ -105,10 +105,18 @@ class ErrorsPanel(Panel):
             )
 
 
+def _as_distances(errors: Column) -> Column:
+    """From squared errors per coordinate to how far each C-alpha is from its reconstruction."""
+    return replace(errors, name="error", values=np.sqrt(3 * errors.values), unit="Å")
+
+
 @lru_cache(maxsize=1)
-def _pool_mean(errors: Column) -> Floats:
-    sample = errors.values[:: len(errors.values) // _SAMPLE + 1]
-    return np.asarray(np.ma.masked_invalid(sample).mean(axis=0).filled(np.nan))
+def _overview(errors: Column) -> tuple[Floats, tuple[float, float]]:
+    """The pool's median distance at each residue, and a range that suits most of its models."""
+    sample = _as_distances(errors.sliced(np.s_[:: len(errors.values) // _SAMPLE + 1])).values
+    known = np.ma.masked_invalid(sample)
+    high = float(f"{np.percentile(known.compressed(), 90):.1g}") if known.count() else 0
+    return np.ma.median(known, axis=0).filled(np.nan), (0, high or 1)
 
 
 def _split(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:

@@ -6,7 +6,8 @@ from PySide6.QtGui import QQuaternion, QVector3D
 
 from decoygui.arrays import Floats
 
-_MARGIN = 4.0  # angstroms around the C-alphas, for the ribbons
+_FILL = (0.49, 0.42)  # of the width and the height, to each side; the rest is for text
+_MARGIN = 2.5  # angstroms around the C-alphas, for the ribbons
 _ZOOM_LIMITS = (0.1, 30.0)
 
 
@@ -36,7 +37,9 @@ class Camera(QObject):
 
     def scale(self, size: QSize) -> float:
         """Pixels for an angstrom."""
-        return float(self.zoom * np.min(np.array([size.width(), size.height()]) / 2 / self.extent))
+        return float(
+            self.zoom * np.min(np.array([size.width(), size.height()]) * _FILL / self.extent)
+        )
 
     def project(self, points: Floats, size: QSize) -> Floats:
         """(n, 3): x and y in pixels from the top left, and angstroms towards the eye."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from decoygui.arrays import Bytes
 from decoygui.columns import Better, Column, Role
+from decoygui.geometry.chains import best_order
 from decoygui.geometry.overlay import overlay
 from decoygui.geometry.superposition import rmsd
 from decoygui.gui.colouring import GREY
@@ -32,13 +33,20 @@ class Comparison:
             ca, mask = pool.native.ca, pool.native.mask
         else:
             ca, mask = pool.ca[reference_row], pool.mask[reference_row]
-        grey = np.repeat(schemes.rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
-        self.reference = Shape(pool.residues, ca, mask, grey)
+        self.view_key = (pool.residues, ca.tobytes())  # the same while the camera can stay
         self.is_reference = rows[0] == reference_row
         self.masks = pool.mask[self.rows]
-        self.ca = overlay(pool.ca[self.rows], self.masks, ca, mask)
-
-        away = np.where(self.masks & mask, np.linalg.norm(self.ca - ca, axis=2), np.nan)
+        self.ca = pool.ca[self.rows]
+        away = np.empty(self.masks.shape)
+        grey = np.repeat(schemes.rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
+        for index in reversed(range(len(rows))):
+            own, present = self.ca[index], self.masks[index]
+            # The reference's identical chains are relabelled to suit each model, the current last.
+            order = best_order(ca[None], mask[None], pool.residues, own, present)[0]
+            self.reference = Shape(pool.residues, ca[order], mask[order], grey)
+            self.ca[index] = overlay(own[None], present[None], ca[order], mask[order])[0]
+            distances = np.linalg.norm(self.ca[index] - ca[order], axis=1)
+            away[index] = np.where(present & mask[order], distances, np.nan)
         self.columns = {
             name: column.sliced(self.rows)
             for name, column in pool.residue_columns.items()

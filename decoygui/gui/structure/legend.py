@@ -6,10 +6,20 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from decoygui.arrays import Bytes
+from decoygui.gui.theme import colours
 
 _GAP = 10  # pixels between entries
 _SCALE_WIDTH = 72
 _LONGEST_NAME = 150
+
+
+def write(painter: QPainter, x: int, baseline: int, text: str) -> None:
+    """Text on a veil of the background, so that it can be read over a cartoon."""
+    metrics, veil = painter.fontMetrics(), QColor(colours().base)
+    veil.setAlpha(200)
+    width = metrics.horizontalAdvance(text)
+    painter.fillRect(x, baseline - metrics.ascent(), width, metrics.height(), veil)
+    painter.drawText(x, baseline, text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +56,8 @@ class Legend:
         for (before, patch, after), (left, own_row, width) in zip(entries, placed, strict=True):
             baseline = area.bottom() - (row - own_row) * line - metrics.descent()
             box = QRectF(left + metrics.horizontalAdvance(before), baseline - swatch, width, swatch)
-            painter.drawText(left, baseline, before)
-            painter.drawText(int(box.right()), baseline, after)
+            write(painter, left, baseline, before)
+            write(painter, int(box.right()), baseline, after)
             if isinstance(patch, QImage):
                 painter.drawImage(box, patch)
             elif patch is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QResizeEvent
 
 from decoygui.arrays import Bytes, Floats
 from decoygui.geometry.overlay import distance_map
@@ -17,6 +18,8 @@ from decoygui.residues import Residues
 _MOST_CELLS = 400  # along a side; a longer chain is sampled, as the screen would sample it
 _FAR = 30  # angstroms, where the scales of distances and errors end
 _DIFFERENT = 10
+_AXES = (42, 20)  # pixels for the left axis and the bottom one
+_KEY_WIDTH = 64
 # Sure pairs are dark green, as in the AlphaFold database.
 _GREENS = np.linspace([0, 68, 27, 255], [240, 250, 238, 255], 255).astype(np.uint8)
 
@@ -59,14 +62,15 @@ class PairMap(ResiduePlot):
         self._key = pg.ImageItem(axisOrder="row-major")
         self._ends = [pg.TextItem(anchor=(0, side)) for side in (0.15, 0.85)]
         for item in (self._key, *self._ends):
-            self.addItem(item)
-        self.setAspectLocked()
+            item.setParentItem(self.plotItem)
+        self.plotItem.vb.geometryChanged.connect(self._place_key)
+        self.plotItem.getAxis("bottom").setHeight(_AXES[1])
         self.invertY()
-        self.plotItem.getAxis("left").setWidth(44)
+        self.plotItem.getAxis("left").setWidth(_AXES[0])
 
     def show_pairs(self, residues: Residues, pairs: Pairs) -> None:
         self.say("")
-        self.pairs, length = pairs, len(residues)
+        self.pairs = pairs
         palette = np.vstack([pairs.scale, np.zeros((1, 4), np.uint8)])
         indices = colour_numbers(pairs.values, span=pairs.span).indices
         self.image.setImage(indices, levels=(0, 255), lut=palette)
@@ -74,17 +78,33 @@ class PairMap(ResiduePlot):
         self.image.setRect(QRectF(0, 0, side, side))
 
         self._key.setImage(np.ascontiguousarray(pairs.scale[::-1, None]), autoLevels=False)
-        self._key.setRect(QRectF(1.04 * length, 0, 0.05 * length, length))
-        for label, value, y in zip(self._ends, pairs.span[::-1], (0, length), strict=True):
+        self._place_key()
+        for label, value in zip(self._ends, pairs.span[::-1], strict=True):
             label.setText(f"{value:g} Å".replace("-", "−"), colours().muted)
-            label.setPos(1.09 * length, y)
         if self.use_residues(residues):
             self.fit()
 
     def fit(self) -> None:
         if self.residues is not None:
             length = len(self.residues)
-            self.setRange(QRectF(0, 0, 1.35 * length, length), padding=0.01)
+            self.setLimits(xMin=0, xMax=length, yMin=0, yMax=length)
+            self.setRange(QRectF(0, 0, length, length), padding=0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Margins keep the map square, with its axes against it and its key beside it."""
+        super().resizeEvent(event)
+        if "pairs" in vars(self):
+            width, height = self.width() - _AXES[0] - _KEY_WIDTH, self.height() - _AXES[1] - 10
+            side = max(min(width, height), 1)
+            x, y = (width - side) / 2, (height - side) / 2
+            self.plotItem.layout.setContentsMargins(x, y + 8, x + _KEY_WIDTH, y + 2)
+
+    def _place_key(self) -> None:
+        if self.pairs is not None:
+            area = self.plotItem.vb.geometry()
+            self._key.setRect(QRectF(area.right() + 8, area.top(), 8, area.height()))
+            for label, y in zip(self._ends, (area.top(), area.bottom()), strict=True):
+                label.setPos(area.right() + 16, y)
 
     def read(self, point: QPointF) -> tuple[list[int], str]:
         assert self.pairs is not None and self.residues is not None

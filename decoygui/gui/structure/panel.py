@@ -38,10 +38,10 @@ class StructurePanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.colour = Choice("What the colours of the cartoon stand for", 8)
+        self.colour = Choice("What the colours of the cartoon stand for", 5)
         self.over = QCheckBox("Over", checked=True)
         self.over.setToolTip(tooltip("Draw the reference too, in grey"))
-        self.reference = Choice("What the selection is superposed on and compared with", 8)
+        self.reference = Choice("What the selection is superposed on and compared with", 5)
         self.map_kind = Choice(
             "C-alpha distances; how they differ from the reference's (red is further apart); "
             "or the aligned error, where the predictor wrote one",
@@ -64,7 +64,9 @@ class StructurePanel(Panel):
     def _lay_out(self) -> None:
         fit = tool_button("fit-to-screen-outline", "Fit to view (double-click)", self.viewer.fit)
         save = tool_button("camera-outline", "Save the picture", self.viewer.ask_to_save)
-        top = row_of("Colour", self.colour, self.over, self.reference, None, fit, save)
+        top = row_of("Colour", self.colour, self.over, self.reference, fit, save)
+        for choice in (self.colour, self.reference):
+            top.setStretchFactor(choice, 1)
         self.body.addLayout(top)
         below = QWidget()
         lower = QVBoxLayout(below, spacing=4)
@@ -77,7 +79,7 @@ class StructurePanel(Panel):
         for index, (part, stretch) in enumerate([(self.viewer, 3), (self.strip, 0), (below, 1)]):
             splitter.addWidget(part)
             splitter.setStretchFactor(index, stretch)
-        splitter.setSizes([320, 92, 210])
+        splitter.setSizes([300, 100, 230])
         self.body.addWidget(splitter, 1)
 
     def refresh(self) -> None:
@@ -97,10 +99,9 @@ class StructurePanel(Panel):
         if self.over.isChecked() and not comparison.is_reference:
             shapes, legend = comparison.with_reference(shapes, legend)
         self.viewer.show_shapes(shapes, self._caption(comparison), legend)
-        framed = (pool.residues, comparison.reference.ca.tobytes())
-        if framed != self._framed:
-            self._framed = framed
-            self.viewer.fit()
+        if comparison.view_key != self._framed:
+            self._framed = comparison.view_key
+            self.viewer.frame(comparison.reference.ca[comparison.reference.mask])
 
         name = comparison.plotted(scheme)
         column, span = comparison.columns[name].sliced(0), comparison.span(name)

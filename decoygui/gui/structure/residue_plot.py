@@ -11,7 +11,7 @@ from decoygui.gui.plot import Plot
 from decoygui.gui.theme import colours
 from decoygui.residues import Residues
 
-_TICK_PIXELS = 44  # between two labels, at least
+_TICK_PIXELS = {"bottom": 36, "left": 24}  # between two labels, at least
 _STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -23,7 +23,7 @@ class ResidueAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, Any]]:
         if self.residues is None or not pixels:
             return []
-        room = _TICK_PIXELS * abs(high - low) / pixels
+        room = _TICK_PIXELS[self.orientation] * abs(high - low) / pixels
         step = next((step for step in _STEPS if step >= room), _STEPS[-1])
         starts = [span.start for span in self.residues.chain_spans()]
         ticks = starts if len(starts) > 1 else []

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from decoygui.arrays import Bytes
-from decoygui.columns import Column
+from decoygui.columns import Better, Column
 from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers
 from decoygui.gui.structure.legend import Legend
 from decoygui.residues import Residues
@@ -57,9 +57,10 @@ def by_value(column: Column, span: tuple[float, float]) -> tuple[Bytes, Legend]:
         bands = np.where(np.isnan(values), -1, np.digitize(values, _PLDDT_EDGES))
         colours = rgba([*(colour for _, colour in _PLDDT_BANDS), GREY])
         return colours[bands], Legend(title_of(column), _PLDDT_BANDS[::-1])
-    colouring = colour_numbers(values, span=span)
+    scale = _good_to_bad()[:: -1 if column.better == Better.HIGHER else 1].copy()
+    colours = np.vstack([scale, rgba([GREY])])[colour_numbers(values, span=span).indices]
     ends = (f"{span[0]:.3g}", f"{span[1]:.3g} {column.unit}".strip())
-    return colouring.rgba, Legend(title_of(column), scale=colouring.palette[:-1], ends=ends)
+    return colours, Legend(title_of(column), scale=scale, ends=ends)
 
 
 def span_of(column: Column) -> tuple[float, float]:
@@ -68,6 +69,8 @@ def span_of(column: Column) -> tuple[float, float]:
         return 0, 100
     sample = column.values[:: len(column.values) // 200 + 1]
     low, high = colour_numbers(sample).span or (0, 1)
+    if low >= 0 and 0.5 < high <= 1:
+        return 0, 1
     return min(low, 0), float(f"{high:.2g}") if high > min(low, 0) else low + 1
 
 
@@ -79,3 +82,10 @@ def title_of(column: Column) -> str:
 def _rainbow() -> Bytes:
     table = pg.colormap.get("turbo").getLookupTable(0.08, 0.92, 256, alpha=True)
     return np.ascontiguousarray(table, np.uint8)
+
+
+@cache
+def _good_to_bad() -> Bytes:
+    """Blue is good, as in pLDDT. The dark end of a plot's colour map would hide the lighting."""
+    stops = ["#2f74c0", "#8ecbe8", "#fbe08a", "#f79a55", "#d7302a"]
+    return np.asarray(pg.ColorMap(None, stops).getLookupTable(nPts=255, alpha=True), np.uint8)

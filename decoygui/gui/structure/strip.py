@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from decoygui.arrays import Bools, Bytes, Floats, Ints
 from decoygui.columns import Column
-from decoygui.geometry.secondary_structure import Secondary, secondary_structure
+from decoygui.geometry.secondary_structure import Secondary, secondary_structure, stretches
 from decoygui.gui.structure.residue_plot import ResiduePlot
 from decoygui.gui.structure.scene import Shape
 from decoygui.gui.structure.schemes import rgba, title_of
@@ -16,8 +16,10 @@ from decoygui.gui.theme import colours
 
 _BAR_PIXELS = 100  # rows of the image; the track of helices and strands lies under them
 _TRACK_PIXELS = 30
-_HALF_HEIGHTS = np.array([1.5, 9, 5])  # in the track, by kind of residue
-_ARROW = (12, 8, 4)  # over a strand's last residues
+_HALF_HEIGHTS = np.array([2.5, 10, 6])  # in the track, by kind of residue
+_ARROW = (13, 2)  # over a strand's last two residues
+_COLUMNS = 600  # of the image, where the chain is short enough to give each residue several
+_HEADROOM = 0.45  # of the bars' height, for the title
 
 
 class ResidueStrip(ResiduePlot):
@@ -32,12 +34,20 @@ class ResidueStrip(ResiduePlot):
         self.marks = [pg.InfiniteLine(), pg.InfiniteLine()]
         for item in (self.line, *self.marks):
             self.addItem(item)
+        self._title = pg.TextItem(anchor=(0, 0.35))
+        self._title.setParentItem(self.plotItem)
+        self._title.setPos(36, 6)
         self.mark([])
-        self.plotItem.getAxis("left").setWidth(44)
+        self.plotItem.getAxis("left").setWidth(34)
         self.setMouseEnabled(x=True, y=False)
 
     def show_values(
-        self, shape: Shape, column: Column, span: tuple[float, float], line: Floats | None = None
+        self,
+        shape: Shape,
+        column: Column,
+        span: tuple[float, float],
+        line: Floats | None = None,
+        note: str = "",
     ) -> None:
         """Bars of a column's (residues,) values in the shape's colours, and a line to compare."""
         self.say("")
@@ -46,14 +56,17 @@ class ResidueStrip(ResiduePlot):
         values = np.where(shape.mask, column.values, np.nan)
         heights = (values - span[0]) / (span[1] - span[0]) * _BAR_PIXELS
         bars = np.arange(_BAR_PIXELS)[:, None, None] < np.maximum(heights, 1)[:, None]
-        self.image.setImage(np.concatenate([self._track(), bars * shape.colours]), autoLevels=False)
+        columns = max(_COLUMNS // len(values), 1)
+        rows = [self._track(columns), np.repeat(bars * shape.colours, columns, axis=1)]
+        self.image.setImage(np.concatenate(rows), autoLevels=False)
         line = np.full(len(values), np.nan) if line is None else np.clip(line, *span)
         self.line.setData(np.arange(len(values)) + 0.5, line, pen=colours().text)
 
         track = (span[1] - span[0]) * _TRACK_PIXELS / _BAR_PIXELS
         self._whole = QRectF(0, span[0] - track, len(values), span[1] - span[0] + track)
         self.image.setRect(self._whole)
-        self.label_axes("", column.unit or title_of(column))
+        title = title_of(column) + (f" ({column.unit})" if column.unit else "")
+        self._title.setText(title + note, colours().muted)
         self.plotItem.getAxis("left").setTicks([[(end, f"{end:g}") for end in span]])
         if self.use_residues(shape.residues) or span != self._span:
             self._span = span
@@ -62,7 +75,8 @@ class ResidueStrip(ResiduePlot):
     def fit(self) -> None:
         if self.residues is not None:
             self.setLimits(xMin=0, xMax=len(self.residues), minXRange=min(10, len(self.residues)))
-            self.setRange(self._whole, padding=0.08)
+            headroom = _HEADROOM * (self._span[1] - self._span[0])
+            self.setRange(self._whole.adjusted(0, 0, 0, headroom), padding=0.02)
 
     def mark(self, positions: Sequence[int]) -> None:
         for index, line in enumerate(self.marks):
@@ -83,12 +97,13 @@ class ResidueStrip(ResiduePlot):
         position = min(int(point.x()), len(self._mask) - 1)
         return [position], self.describe(position)
 
-    def _track(self) -> Bytes:
-        halves = _HALF_HEIGHTS[self._kinds] * self._mask
-        strand = self._kinds == Secondary.STRAND
-        for tip in np.flatnonzero(strand & ~np.append(strand[1:], False)):
-            halves[tip + 1 - len(_ARROW) : tip + 1] = _ARROW
+    def _track(self, columns: int) -> Bytes:
+        """With so many columns for each residue."""
+        kinds = np.repeat(self._kinds, columns)
+        halves = _HALF_HEIGHTS[kinds] * np.repeat(self._mask, columns)
+        for _, end in stretches(kinds == Secondary.STRAND):
+            halves[end - 2 * columns : end] = np.linspace(*_ARROW, 2 * columns)
         theme = colours()
-        paints = rgba([theme.muted, theme.muted, theme.text])[self._kinds]
+        paints = rgba([theme.muted, theme.muted, theme.text])[kinds]
         inside = np.abs(np.arange(_TRACK_PIXELS) - 12.5)[:, None, None] < halves[:, None]
         return np.asarray(inside * paints)

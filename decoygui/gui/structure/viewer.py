@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -21,9 +21,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QWidget
 
+from decoygui.arrays import Floats
 from decoygui.gui.files import ask_to_save
 from decoygui.gui.structure.camera import Camera
-from decoygui.gui.structure.legend import Legend
+from decoygui.gui.structure.legend import Legend, write
 from decoygui.gui.structure.picture import Picture
 from decoygui.gui.structure.renderers import renderer_is_ready
 from decoygui.gui.structure.scene import Shape
@@ -43,7 +44,7 @@ _ZOOMS = {"+": 1.2, "=": 1.2, "-": 1 / 1.2}
 
 
 class StructureViewer(QWidget):
-    """`name` is offered as the file's name. The camera moves only by `fit` and by the user."""
+    """`name` is offered as the file's name. The camera moves only when it is told to."""
 
     hovered = Signal(int)  # the first shape's residue under the pointer, or -1
 
@@ -83,8 +84,12 @@ class StructureViewer(QWidget):
         self.update()
 
     def fit(self) -> None:
-        if self.picture.shapes:
-            self.camera.frame(self.picture.points, upright=self.height() > 1.2 * self.width())
+        self.frame(self.picture.points)
+
+    def frame(self, points: Floats) -> None:
+        """Fill the view with (n, 3) points."""
+        if len(points):
+            self.camera.frame(points, upright=self.height() > 1.2 * self.width())
 
     def image(self) -> QImage:
         """The picture with its caption and legend, large enough to print."""
@@ -139,7 +144,9 @@ class StructureViewer(QWidget):
         for index, line in enumerate(self.caption):
             painter.setPen(theme.muted if index else theme.text)
             text = metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, area.width())
-            painter.drawText(QRect(area).translated(0, index * metrics.height()), 0, text)
+            write(
+                painter, area.left(), area.top() + metrics.ascent() + index * metrics.height(), text
+            )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not renderer_is_ready():

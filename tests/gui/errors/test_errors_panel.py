@@ -32,9 +32,9 @@ class Shrinker:
 @pytest.fixture
 def panel(qtbot, bench, show, open_pool, finish):
     qtbot.waitUntil(renderer_is_ready, timeout=60_000)
-    errors = np.linspace(0, 10, COUNT)
-    errors[-2:] = np.nan, 1000
-    local = np.outer(np.linspace(0, 1, COUNT), np.arange(76) / 10)
+    errors = np.geomspace(0.1, 10, COUNT)
+    errors[[0, -2, -1]] = 0, np.nan, 1000
+    local = np.outer(np.linspace(0, 1, COUNT), np.arange(76) / 10) ** 2 / 3
     pool = ubiquitin_pool(COUNT).with_columns(
         Column(ERROR, errors, Role.SCORE, unit="Å"), Column(ERROR, local, Role.SCORE, unit="Å")
     )
@@ -55,32 +55,33 @@ def test_an_untrained_pool_is_told_to_train(bench, show, open_pool, finish):
     assert panel.empty.isVisible() and "Train" in panel.empty.text()
 
 
-def test_the_bars_count_every_error_and_an_outlier_does_not_squash_them(bench, panel):
-    errors, edges = bench.state.pool[ERROR], panel.histogram.edges
-    expected, _ = np.histogram(errors[np.isfinite(errors)].clip(max=edges[-1]), edges)
-    assert edges[-1] < 10
+def test_the_bars_count_every_error(bench, panel):
+    errors = np.delete(bench.state.pool[ERROR], -2).clip(min=1e-4)
+    expected, _ = np.histogram(np.log10(errors), len(panel.histogram.edges) - 1)
     assert panel.histogram.bars.opts["height"].tolist() == expected.tolist()
 
 
 def test_dragging_selects_a_range_and_the_selection_shows(qtbot, bench, finish, panel):
     edges, errors = panel.histogram.edges, bench.state.pool[ERROR]
     assert not coloured_like(pixels(panel.histogram), LIGHT.selection).any()
-    drag_over(qtbot, panel.histogram, edges[9:11].mean(), edges[4:6].mean())
+    drag_over(qtbot, panel.histogram, edges[16:18].mean(), edges[13:15].mean())
     finish(bench)
-    assert np.array_equal(bench.state.current.selected, (errors >= edges[4]) & (errors < edges[10]))
+    assert np.array_equal(
+        bench.state.current.selected, (errors >= 10 ** edges[13]) & (errors < 10 ** edges[17])
+    )
     assert coloured_like(pixels(panel.histogram), LIGHT.selection).sum() > 500
 
 
-def test_the_last_bar_selects_the_outliers(qtbot, bench, panel):
-    drag_over(qtbot, panel.histogram, 9.7, 9.7)
-    assert bench.state.current.selected[-2:].tolist() == [False, True]
+def test_a_click_selects_one_bar(qtbot, bench, panel):
+    drag_over(qtbot, panel.histogram, 2.9, 2.9)
+    assert bench.state.selection.tolist() == [COUNT - 1]
 
 
 def test_hidden_models_are_neither_counted_nor_selected(qtbot, bench, finish, panel):
     bench.state.select(range(0, 100, 2))
     bench.state.isolate()
     finish(bench)
-    drag_over(qtbot, panel.histogram, 0, 9.7)
+    drag_over(qtbot, panel.histogram, -3.9, 2.9)
     assert panel.histogram.bars.opts["height"].sum() == len(bench.state.selection) == 50
 
 
@@ -96,7 +97,7 @@ def test_a_decoy_stands_beside_its_reconstruction_and_they_turn_together(
     )
     assert rmsd(rebuilt.ca[None], pool.mask[:1], pool.ca[150] * 0.95, pool.mask[0]) < 0.01
     assert np.abs(rebuilt.ca - decoy.ca).max() < 2
-    assert np.array_equal(panel.strip.column.values, pool.residue_columns[ERROR].values[150])
+    assert panel.strip.column.values == pytest.approx(150 / (COUNT - 1) * np.arange(76) / 10)
     assert panel.strip.line.yData == pytest.approx(np.arange(76) / 20)
     before = pixels(panel.rebuilt)
     drag(qtbot, panel.decoy, QPoint(20, 80), QPoint(140, 80))

@@ -47,9 +47,9 @@ def with_plddt(pool):
     return pool.with_columns(Column("plddt", plddt, Role.SCORE))
 
 
-def with_native(pool):
-    atoms = np.repeat(ubiquitin()[:, None], 14, axis=1)
-    return replace(pool, native=Native("1ubi", pool.residues, atoms, np.arange(76)))
+def with_native(pool, ca):
+    atoms = np.repeat(ca[:, None], 14, axis=1)
+    return replace(pool, native=Native("1ubi", pool.residues, atoms, np.arange(len(ca))))
 
 
 class Predictions:
@@ -75,7 +75,7 @@ def test_the_best_model_shows_before_anything_is_selected(panel_on):
 
 
 def test_the_selection_lies_over_the_native(panel_on):
-    panel = panel_on(with_native(ubiquitin_pool()), 4, 9)
+    panel = panel_on(with_native(ubiquitin_pool(), ubiquitin()), 4, 9)
     assert len(panel.viewer.picture.shapes) == 3
     for shape in panel.viewer.picture.shapes:
         np.testing.assert_allclose(shape.ca[:70], ubiquitin()[:70], atol=0.3)
@@ -86,6 +86,15 @@ def test_the_selection_lies_over_the_native(panel_on):
     ]
     above_the_legend = pixels(panel.viewer)[:-50]
     assert all(coloured_like(above_the_legend, colour).sum() > 200 for colour in CATEGORIES[:2])
+
+
+def test_identical_chains_in_another_order_still_fit_the_native(panel_on):
+    dimer = np.concatenate([ubiquitin(), ubiquitin() + np.array([30, 0, 0])])
+    pool = in_two_chains(pool_of([np.roll(dimer, 76, axis=0)]), 76)
+    residues = replace(pool.residues, sequence=pool.residues.sequence[:76] * 2)
+    panel = panel_on(with_native(replace(pool, residues=residues), dimer))
+    assert panel.viewer.caption[1].startswith("RMSD 0.0")
+    assert panel.strip.column.values.max() < 0.01
 
 
 def test_a_large_selection_shows_its_best_few(panel_on):
