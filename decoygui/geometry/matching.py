@@ -1,6 +1,6 @@
 """Which residues of two structures are the same, whatever their numbering, tags and gaps."""
 
-from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -8,8 +8,10 @@ import numpy as np
 from decoygui.arrays import Bools, Ints
 from decoygui.residues import Residues
 
-LEAST_IDENTITY = 0.6  # below this share of equal pairs, two chains are different proteins
+_LEAST_IDENTITY = 0.6  # below this share of equal pairs, two chains are different proteins
 _LEAST_PAIRS = 15  # chance gives shorter runs of equal residues
+_LONGEST_GAP = 100  # a longer jump in the numbers marks a fused domain
+_WILDCARD = "?"
 
 
 def match_residues(query: Residues, target: Residues) -> Ints:
@@ -61,19 +63,30 @@ def _equal(query: Residues, target: Residues, match: Ints) -> Bools:
 
 
 def _match_chain(query: Residues, target: Residues) -> Ints:
-    """Letters alone cannot say on which side of a gap a repeated residue lies. Numbers can."""
+    """Equal numbers hold if they do as well as an alignment, which cannot tell repeats apart."""
     aligned = _by_alignment(query, target)
-    paired = aligned >= 0
-    if not paired.any():
+    if (aligned < 0).all():
         return aligned
-    shifts = target.numbers[aligned[paired]] - query.numbers[paired]
-    shift = Counter(shifts.tolist()).most_common(1)[0][0]
-    keys = zip(target.numbers.tolist(), target.insertions, strict=True)
-    places = {key: place for place, key in enumerate(keys)}
-    shifted = zip((query.numbers + shift).tolist(), query.insertions, strict=True)
-    numbered = _trimmed(query, target, np.array([places.get(key, -1) for key in shifted]))
+    places = {key: place for place, key in enumerate(_keys(target))}
+    numbered = _trimmed(query, target, np.array([places.get(key, -1) for key in _keys(query)]))
     is_as_good = _equal(query, target, numbered).sum() >= _equal(query, target, aligned).sum()
     return numbered if is_as_good else aligned
+
+
+def _keys(residues: Residues) -> Iterator[tuple[int, str]]:
+    return zip(residues.numbers.tolist(), residues.insertions, strict=True)
+
+
+def _spaced(residues: Residues) -> tuple[str, Ints]:
+    """The sequence with a wildcard for each skipped number, and each residue's place in it.
+
+    Letters alone cannot say on which side of a gap a lone residue lies.
+    """
+    jumps = np.diff(residues.numbers, prepend=residues.numbers[:1])
+    places = np.cumsum(np.where((jumps > 1) & (jumps <= _LONGEST_GAP), jumps, 1)) - 1
+    letters = np.full(places[-1] + 1, _WILDCARD)
+    letters[places] = list(residues.sequence)
+    return "".join(letters), places
 
 
 def _trimmed(query: Residues, target: Residues, match: Ints) -> Ints:
@@ -84,9 +97,12 @@ def _trimmed(query: Residues, target: Residues, match: Ints) -> Ints:
 
 
 def _by_alignment(query: Residues, target: Residues) -> Ints:
-    match = _trimmed(query, target, _align(query.sequence, target.sequence))
+    (ours, our_places), (theirs, their_places) = _spaced(query), _spaced(target)
+    residue_at = np.full(len(theirs) + 1, -1)
+    residue_at[their_places] = np.arange(len(target))
+    match = _trimmed(query, target, residue_at[_align(ours, theirs)[our_places]])
     equal, shorter = _equal(query, target, match).sum(), min(len(query), len(target))
-    needed = max(LEAST_IDENTITY * np.sum(match >= 0), min(_LEAST_PAIRS, LEAST_IDENTITY * shorter))
+    needed = max(_LEAST_IDENTITY * np.sum(match >= 0), min(_LEAST_PAIRS, _LEAST_IDENTITY * shorter))
     return match if equal >= needed else np.full(len(query), -1)
 
 
@@ -98,6 +114,7 @@ def _align(query: str, target: str) -> Ints:
     aligner = PairwiseAligner(
         match_score=2, mismatch_score=-2, open_gap_score=-5, extend_gap_score=-0.1, end_gap_score=0
     )
+    aligner.wildcard = _WILDCARD
     match = np.full(len(query), -1)
     for ours, theirs in zip(*aligner.align(query, target)[0].aligned, strict=True):
         match[slice(*ours)] = np.arange(*theirs)

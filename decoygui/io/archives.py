@@ -9,7 +9,6 @@ import posixpath
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import IO, Any
 
 from decoygui.io import limits
@@ -66,7 +65,7 @@ def unpack(
     source: Source, head: bytes, is_wanted: Callable[[str], bool], scratch: Scratch, job: Job
 ) -> Iterator[Source | Skipped]:
     """The content of a compressed file, or the wanted members of an archive, one layer deep."""
-    size = Path(source.file).stat().st_size if source.size is None else source.size
+    size = source.length()
     room = max(limits.FREE_EXPANSION_BYTES, size * limits.MAX_EXPANSION)
     file = io.BufferedReader(_Reader(source, size), 2**16)
     try:

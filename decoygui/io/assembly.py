@@ -1,5 +1,6 @@
 """From a group of models to a pool."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,11 @@ from xxhash import xxh3_128_digest
 
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.columns import Column, Role
-from decoygui.geometry.chains import order_chains
+from decoygui.geometry.chains import best_order, order_chains
 from decoygui.io import limits
 from decoygui.io.grouping import Group
 from decoygui.io.models import Origin
+from decoygui.io.names import model_names
 from decoygui.io.rereading import FileOriginals
 from decoygui.io.scores.evidence import ScoreLines, Sources
 from decoygui.io.scores.producers import producer_columns
@@ -24,9 +26,19 @@ _GONE = np.empty((0, 3), np.float32)
 
 
 def assemble(
-    group: Group, name: str, names: list[str], side_files: SideFiles, scratch: Scratch, job: Job
+    group: Group,
+    name: str,
+    taken: Collection[str],
+    side_files: SideFiles,
+    scratch: Scratch,
+    job: Job,
+    reference: tuple[Floats, Bools] | None = None,
 ) -> Pool:
-    """The models give up their coordinates on the way, so that they are not held twice."""
+    """The pool of a group, whose models give up their coordinates so that none is held twice.
+
+    Models that join an earlier pool avoid its `taken` names, and order their identical chains as in
+    the `reference` C-alphas and mask.
+    """
     models, residues = group.models, group.residues
     if len(models) * len(residues) * 12 > limits.MAX_POOL_BYTES:
         raise limits.TooLarge(
@@ -35,7 +47,10 @@ def assemble(
         )
     ca, mask, b_values = _arrays(group, job)
     positions = [group.positions[model.residues] for model in models]
-    order = order_chains(ca, mask, residues, job)
+    if reference is None:
+        order = order_chains(ca, mask, residues, job)
+    else:
+        order = best_order(ca, mask, residues, *reference)
     if order is not None:
         for row in np.flatnonzero((order != np.arange(len(residues))).any(axis=1)).tolist():
             for array in (ca, mask) if b_values is None else (ca, mask, b_values):
@@ -54,7 +69,8 @@ def assemble(
     imported = tuple(column.name for column in columns)
     originals = FileOriginals(records, [m.residues for m in models], sources, scratch, imported)
     generated = any(model.origin == Origin.GENERATED for model in models)
-    pool = Pool(name, residues, np.array(names, object), ca, mask, generated=generated)
+    names = np.array(model_names(models, taken), object)
+    pool = Pool(name, residues, names, ca, mask, generated=generated)
     return with_details(replace(pool, originals=originals).with_columns(*columns))
 
 

@@ -91,6 +91,7 @@ class _Drafts:
 
 def group_models(models: list[Model], job: Job, known: Residues | None = None) -> list[Group]:
     """A group for each target. Given a pool's `known` residues, the first group is theirs."""
+    job.stage("Sorting models into pools")
     by_layout: dict[Residues, list[Model]] = {}
     for model in models:
         by_layout.setdefault(model.residues, []).append(model)

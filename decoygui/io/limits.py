@@ -12,6 +12,7 @@ FREE_EXPANSION_BYTES = 2**29  # less than this may expand by any factor
 MAX_NESTING = 4  # archives and compression inside each other
 
 TOO_MANY_RESIDUES = f"It has more residues than the limit of {MAX_RESIDUES:,}."
+TOO_LONG = f"It is over the limit of {MAX_RECORD_BYTES // 2**20:,} MB for one record or table."
 
 
 class TooLarge(Problem):

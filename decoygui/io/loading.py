@@ -1,14 +1,17 @@
 """From files, folders and archives to pools."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import numpy as np
 
 from decoygui.arrays import Floats
 from decoygui.io.assembly import assemble
+from decoygui.io.extending import files_of, identity, joined
 from decoygui.io.grouping import Group, group_models
-from decoygui.io.names import model_names, pool_names
+from decoygui.io.names import numbered, pool_names
 from decoygui.io.natives import likeliest_native
 from decoygui.io.reading import Reading, read_models
 from decoygui.io.rereading import SideFileReader
@@ -18,7 +21,7 @@ from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.residues import Residues
 
-__all__ = ["Loaded", "Skipped", "read_pools", "read_structure"]
+__all__ = ["Loaded", "Skipped", "extend_pool", "read_pools", "read_structure"]
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -33,9 +36,33 @@ class Loaded:
 def read_pools(paths: Paths, job: Job) -> Loaded:
     """A pool for each target, the largest first. A bad file is listed, and never stops the load."""
     reading = _read(paths, job)
-    job.stage("Sorting models into pools")
-    groups = sorted(group_models(reading.models, job), key=lambda group: -len(group.models))
-    return _build(groups, pool_names([group.models for group in groups]), reading, job)
+    return _new_pools(group_models(reading.models, job), (), reading, _side_files(reading), job)
+
+
+def extend_pool(pool: Pool, paths: Paths, job: Job) -> Loaded:
+    """The pool with the new models behind its own, and then a pool for each other target.
+
+    Models that it was loaded with are passed over, so a running job's folder can be added again.
+    """
+    reading = _read(paths, job)
+    known = {identity(record) for files in files_of(pool.originals) for record in files.records}
+    reading.models = [model for model in reading.models if identity(model.record) not in known]
+    ours, *others = group_models(reading.models, job, pool.residues)
+    side_files = _side_files(reading)
+    loaded = _new_pools(others, [pool.name], reading, side_files, job)
+    if not ours.models:
+        return replace(loaded, pools=[pool, *loaded.pools])
+
+    positions, fullest = ours.positions[pool.residues], np.argmax(pool.mask.sum(axis=1))
+    ca, mask = np.zeros((len(ours.residues), 3), np.float32), np.zeros(len(ours.residues), bool)
+    ca[positions], mask[positions] = pool.ca[fullest], pool.mask[fullest]
+    taken = pool.models.tolist()
+    added = assemble(ours, pool.name, taken, side_files, reading.scratch, job, (ca, mask))
+    natives = dict(loaded.natives)
+    row = likeliest_native(ours.models, pool.name, len(pool))
+    if row is not None and pool.native is None:
+        natives[pool.name] = added.models[row]
+    return Loaded([joined(pool, positions, added), *loaded.pools], loaded.skipped, natives)
 
 
 def read_structure(path: str | os.PathLike[str]) -> tuple[Residues, Floats]:
@@ -54,13 +81,19 @@ def _read(paths: Paths, job: Job) -> Reading:
     return read_models(list(whole), job)
 
 
-def _build(groups: list[Group], names: list[str], reading: Reading, job: Job) -> Loaded:
+def _side_files(reading: Reading) -> SideFiles:
     files = {model.record.source.path: model.record.source for model in reading.models}
-    side_files = SideFiles(reading.side_files, SideFileReader(files | reading.side_files))
+    return SideFiles(reading.side_files, SideFileReader(files | reading.side_files))
+
+
+def _new_pools(
+    groups: list[Group], taken: Collection[str], reading: Reading, side_files: SideFiles, job: Job
+) -> Loaded:
+    groups = sorted(groups, key=lambda group: -len(group.models))
+    names = numbered(pool_names([group.models for group in groups]), taken)
     pools, natives = [], {}
     for group, name in zip(groups, names, strict=True):
-        pool = assemble(group, name, model_names(group.models), side_files, reading.scratch, job)
-        pools.append(pool)
+        pools.append(assemble(group, name, (), side_files, reading.scratch, job))
         if (row := likeliest_native(group.models, name)) is not None:
-            natives[name] = pool.models[row]
+            natives[name] = pools[-1].models[row]
     return Loaded(pools, reading.skipped, natives)

@@ -50,11 +50,10 @@ def pool_names(pools: Sequence[Sequence[Model]]) -> list[str]:
     """Each pool's folder, archive or file. Pools that share one go by their models' names."""
     homes = [_home(models) for models in pools]
     counts = Counter(homes)
-    names = [
+    return [
         home if counts[home] == 1 else _shared_start(models) or home
         for home, models in zip(homes, pools, strict=True)
     ]
-    return numbered(names)
 
 
 def _common_start(first: Sequence[str], last: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decoygui.io.models import Model, Origin
 
 _NATIVE_NAME = re.compile(
-    r"(?:^|[^a-z])(?<!non.)(?<!near.)(?:native|xtal|crystal|experimental|reference|ref)(?:$|[^a-z])",
+    r"(?:^|[^a-z])(?<!non.)(?<!near.)(?:native|xtal|crystal|experimental)(?:$|[^a-z])|^ref(?:erence)?$",
     re.IGNORECASE,
 )
 _ENDINGS = re.compile(r"(?:\.(?:pdb|ent|cif|mmcif|gz|bz2|xz))+$", re.IGNORECASE)
@@ -33,9 +33,12 @@ def native_evidence(model: Model) -> int:
     return 4 * bool(_NATIVE_NAME.search(stem)) + 2 * is_experimental + _is_target_name(stem)
 
 
-def likeliest_native(models: Sequence[Model], pool_name: str) -> int | None:
-    """The row of the one file or record that looks more like a native than all the others."""
-    if len(models) < 2:
+def likeliest_native(models: Sequence[Model], pool_name: str, earlier: int = 0) -> int | None:
+    """The row of the one file or record that looks more like a native than all the others.
+
+    `earlier` counts the decoys that the pool has besides these models.
+    """
+    if len(models) + earlier < 2:
         return None
     stems = [_stem(model) for model in models]
     shortest = min(stems, key=len)
@@ -43,7 +46,7 @@ def likeliest_native(models: Sequence[Model], pool_name: str) -> int | None:
     named_after = sum(
         stem.startswith((f"{shortest}_", f"{shortest}.", f"{shortest}-")) for stem in stems
     )
-    target_names = {pool_name, shortest if 2 * named_after >= len(stems) else pool_name}
+    target_names = {pool_name, shortest if 2 * named_after >= len(stems) > 1 else pool_name}
     evidence = [
         native_evidence(model) + (stem in target_names and model.origin != Origin.GENERATED)
         for model, stem in zip(models, stems, strict=True)
@@ -52,5 +55,5 @@ def likeliest_native(models: Sequence[Model], pool_name: str) -> int | None:
     leaders = [row for row, points in enumerate(evidence) if points == most]
     first, last = models[leaders[0]], models[leaders[-1]]
     is_ensemble = first.origin == Origin.EXPERIMENTAL and first.record.source == last.record.source
-    stands_out = (len(leaders) == 1 or is_ensemble) and len(leaders) < len(models)
-    return leaders[0] if stands_out else None
+    stands_out = (len(leaders) == 1 or is_ensemble) and len(leaders) < len(models) + earlier
+    return leaders[0] if most and stands_out else None

@@ -1,7 +1,7 @@
 """Telling what each file is from its content, and handing it to its reader."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from decoygui.io.scores.side_files import ARRAY_ENDINGS, is_side_file
 from decoygui.io.scratch import Scratch, ScratchFull
 from decoygui.io.silent import read_silent
 from decoygui.io.sources import WINDOW, BadFile, Skipped, Source
-from decoygui.io.trajectories import read_trajectory, trajectory_kind
+from decoygui.io.trajectories import is_trajectory, read_trajectory
 from decoygui.jobs.job import Job
 from decoygui.jobs.threads import CORES, spread
 from decoygui.problems import Problem
@@ -51,7 +51,7 @@ class _Trajectory(NamedTuple):
     """A file that can be read only once its neighbours are known."""
 
     source: Source
-    kind: str
+    read: Callable[[Source, list[Source]], Iterator[Model | Skipped]]
 
 
 _Found = Model | Skipped | _Neighbour | _Trajectory
@@ -112,8 +112,10 @@ def _read_file(
                 else:
                     is_same = is_named and inner.path == source.path
                     found += _read_file(inner, is_same, scratch, job, depth + 1)
-        elif kind := "spicker" if _SPICKER.match(head) else trajectory_kind(head):
-            found.append(_Trajectory(source, kind))
+        elif is_trajectory(head):
+            found.append(_Trajectory(source, read_trajectory))
+        elif _SPICKER.match(head):
+            found.append(_Trajectory(source, spicker.read_spicker))
         else:
             _take(_records(source, head), found, job)
             if not found:
@@ -194,20 +196,14 @@ def _collect(found: list[_Found], named: set[str], reading: Reading, job: Job) -
         else:
             on_disk = beside(each.source.folder) if each.source.path in named else []
             neighbours = list(dict.fromkeys([*others, *sources, *on_disk]))
-            _collect(_read_frames(each, neighbours, reading.scratch, job), set(), reading, job)
+            _collect(_read_frames(each, neighbours, job), set(), reading, job)
     _check_count(len(reading.models))
 
 
-def _read_frames(
-    trajectory: _Trajectory, neighbours: list[Source], scratch: Scratch, job: Job
-) -> list[_Found]:
-    source, kind = trajectory
+def _read_frames(trajectory: _Trajectory, neighbours: list[Source], job: Job) -> list[_Found]:
     found: list[_Found] = []
     try:
-        if kind == "spicker":
-            _take(spicker.read_spicker(source, neighbours), found, job)
-        else:
-            _take(read_trajectory(source, kind, neighbours, scratch, job), found, job)
+        _take(trajectory.read(trajectory.source, neighbours), found, job)
     except (Problem, OSError) as error:
-        found.append(_skipped(source, error))
+        found.append(_skipped(trajectory.source, error))
     return found

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,12 @@ class Source(NamedTuple):
         finally:
             os.close(descriptor)
 
+    def length(self) -> int:
+        return Path(self.file).stat().st_size if self.size is None else self.size
+
     def whole(self) -> bytes:
+        if self.length() > limits.MAX_RECORD_BYTES:
+            raise limits.TooLarge(limits.TOO_LONG)
         return self.read(0, limits.MAX_RECORD_BYTES)
 
 
@@ -83,6 +89,6 @@ def windows(source: Source, head: bytes, *markers: bytes) -> Iterator[Window]:
         elif size < limits.MAX_RECORD_BYTES:
             size *= 4
         else:
-            raise limits.TooLarge(f"A record is over the limit of {size // 2**20:,} MB.")
+            raise limits.TooLarge(limits.TOO_LONG)
         text = source.read(offset, size)
     yield Window(text, np.frombuffer(text, np.uint8), offset, True)
