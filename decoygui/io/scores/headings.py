@@ -130,8 +130,12 @@ def find_table(path: Path, sheet: Sheet, index: ModelIndex) -> Table | None:
         return None
     headings, body = sheet.rows[top], sheet.rows[top + 1 :]
     lines = sheet.lines[top + 1 :]
-    if body and all(len(row) == len(headings) + 1 and row[-1] for row in body):
-        headings = ["", *headings]  # R writes no heading over its row names
+    if sheet.separator.isspace():
+        widths = {len(row) for row in body if row[-1]}
+        if headings[0] == "#" and widths == {len(headings) - 1}:
+            headings = headings[1:]
+        elif widths == {len(headings) + 1}:
+            headings = ["", *headings]  # R writes no heading over its row names
     for row, line in zip(body, lines, strict=True):
         if sheet.separator and any(row[len(headings) :]):
             raise BadTable(

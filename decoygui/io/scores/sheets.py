@@ -48,7 +48,9 @@ def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield _sheet([_text(cell) for cell in row] for row in rows)
     except CalamineError as error:
         message = f"{path} is damaged, locked or not a spreadsheet. Save it again, or as CSV."

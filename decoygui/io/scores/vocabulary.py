@@ -28,7 +28,7 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-_PREDICTED = _words(r"pred|estim|expected|(^|[\W_])(est|i?p.?(tm|lddt|dockq|rmsd?|gdt))")
+_PREDICTED = _words(r"(?<!to.)pred|estim|expected|(^|[\W_])(est|i?p.?(tm|lddt|dockq|rmsd?|gdt))")
 _ERROR = _words(r"(?<!te)(?<!fo)(?<!no)rms")  # not in "terms", "forms" or "norms"
 _LIKENESS = _words(r"gdt|maxsub|lddt|tm.?(score|align)|^tm$|fnat|dockq|cad.?score|qs.?score")
 _MEANINGS = (  # the first that fits holds
