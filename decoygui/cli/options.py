@@ -44,14 +44,18 @@ def _check_endings(
     return files
 
 
-outputs = click.option(
+def tables(*names: str, help: str) -> Callable[[Command], Command]:
+    """An option that names table files to write."""
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option(
+        *names, metavar="FILE", multiple=True, type=kind, callback=_check_endings, help=help
+    )
+
+
+outputs = tables(
     "-o",
     "--output",
     "outputs",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_endings,
     help="Where the table goes: .csv, .json or .xlsx. Can be repeated. [default: standard output]",
 )
 

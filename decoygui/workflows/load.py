@@ -39,11 +39,11 @@ def load_all(
     name, and `residues` is a selection such as ``10-80`` or ``plddt>70``.
     """
     job = job or Job()
-    loaded = read_pools(_listed(paths), job)
+    loaded = read_pools(listed(paths), job)
     pools = loaded.pools
     if not pools:
         return loaded
-    for table in _listed(scores):
+    for table in listed(scores):
         from decoygui.io.scores.tables import join_table
 
         pools = join_table(pools, table, job)
@@ -107,5 +107,5 @@ def _with_native(pools: list[Pool], native: AnyPath, job: Job) -> list[Pool]:
     return result
 
 
-def _listed(paths: Paths) -> list[Path]:
+def listed(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
