@@ -1,10 +1,10 @@
 """From a list of atoms, as PDB and mmCIF files hold them, to protein residues."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from xxhash import xxh3_128_digest
 
 from decoygui.amino_acids import ATOM_SLOTS, HEAVY_ATOMS
 from decoygui.arrays import Bools, Floats, Ints
@@ -56,6 +56,16 @@ class Protein(NamedTuple):
     residues: Residues
     rows: Ints  # for each residue, the row of its C-alpha among the table's C-alphas
 
+    def alpha_carbons(self, values: Floats) -> tuple[Floats, Floats]:
+        """Coordinates and B values, copied out of those of the table's C-alphas."""
+        kept = values.take(self.rows, axis=0)
+        return kept[:, :3], kept[:, 3]
+
+
+# Nearly every file of a pool lists the same residues, so they are worked out once.
+_known_layouts: dict[bytes, Protein] = {}
+_LAYOUTS_KEPT = 1024
+
 
 def alpha_carbons(
     alphas: AtomTable, all_atoms: Callable[[], AtomTable]
@@ -64,16 +74,22 @@ def alpha_carbons(
 
     The other atoms are asked for only where names do not tell protein from ligand.
     """
-    residues, rows = _by_names(alphas.labels.tobytes()) or _by_bonds(all_atoms())
-    values = alphas.values.take(rows, axis=0)
-    return residues, values[:, :3], values[:, 3]
+    protein = protein_by_names(alphas.labels) or _by_bonds(all_atoms())
+    return protein.residues, *protein.alpha_carbons(alphas.values)
 
 
-@lru_cache(maxsize=1024)
-def _by_names(key: bytes) -> Protein | None:
-    labels = np.frombuffer(key, np.int64).reshape(-1, 6)
-    named, doubtful = _judge_names(labels)
-    return None if doubtful.any() else _protein(labels, named)
+def protein_by_names(labels: Ints) -> Protein | None:
+    """The protein among atoms named CA, or None if their residues' names do not settle it."""
+    key = xxh3_128_digest(labels.data)
+    protein = _known_layouts.get(key)
+    if protein is None:
+        named, doubtful = _judge_names(labels)
+        if doubtful.any():
+            return None
+        if len(_known_layouts) > _LAYOUTS_KEPT:
+            _known_layouts.clear()
+        protein = _known_layouts[key] = _protein(labels, named)
+    return protein
 
 
 def _judge_names(labels: Ints) -> tuple[Bools, Bools]:
@@ -127,7 +143,7 @@ def _protein(labels: Ints, kept: Bools) -> Protein:
 def heavy_atom_rows(atoms: AtomTable) -> tuple[Residues, Ints]:
     """The residues, and the (residues, ATOM_SLOTS) rows of their heavy atoms, -1 where absent."""
     alphas = np.flatnonzero(atoms.labels[:, ATOM] == ALPHA_CARBON)
-    residues, kept = _by_names(atoms.labels[alphas].tobytes()) or _by_bonds(atoms)
+    residues, kept = protein_by_names(atoms.labels[alphas]) or _by_bonds(atoms)
     order = np.argsort(kept)
     letters = np.frombuffer(residues.sequence.encode(), np.uint8)[order]
     rows = np.empty((len(kept), ATOM_SLOTS), np.int64)

@@ -7,15 +7,27 @@ from itertools import takewhile
 
 from decoygui.io.models import Model
 
-_ENDINGS = re.compile(
-    r"(?:\.(?:tar|tgz|tbz2?|txz|zip|gz|bz2|xz|pdb|ent|cif|mmcif|out|o|silent|xtc|dcd))+$",
-    re.IGNORECASE,
-)
+_ENDINGS = {
+    *("tar", "tgz", "tbz", "tbz2", "txz", "zip", "gz", "bz2", "xz"),
+    *("pdb", "ent", "cif", "mmcif", "out", "o", "silent", "xtc", "dcd"),
+}
 _SAYS_NOTHING = re.compile(
     r"(?:model|decoy|structure|prediction|output|result|pdb|cif|pool|file|frame)s?"
     r"|out|default|in|silent|traj|trajectory|",
     re.IGNORECASE,
 )
+
+
+def _bare(name: str) -> str:
+    """Without the endings of formats and archives."""
+    stem, _, ending = name.rpartition(".")
+    return _bare(stem) if stem and ending.lower() in _ENDINGS else name
+
+
+def stem_of(model: Model) -> str:
+    """What its maker called a model: its file's bare name, or its tag if that is not a count."""
+    is_tagged = not (model.is_alone or model.tag.isdigit())
+    return model.tag if is_tagged else _bare(model.record.source.file_name)
 
 
 def numbered(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
@@ -69,15 +81,12 @@ def _home(models: Sequence[Model]) -> str:
         each.path.removesuffix(f"/{each.name}") if each.size else each.path for each in sources
     }
     parts = _common_start(min(paths).split("/"), max(paths).split("/"))
-    stems = (_ENDINGS.sub("", part) for part in reversed(parts))
+    stems = (_bare(part) for part in reversed(parts))
     return next((stem for stem in stems if not _SAYS_NOTHING.fullmatch(stem)), "pool")
 
 
 def _shared_start(models: Sequence[Model]) -> str:
-    names = [
-        _ENDINGS.sub("", model.record.source.file_name) if model.is_alone else model.tag
-        for model in models
-    ]
+    names = [stem_of(model) for model in models]
     start = "".join(_common_start(min(names), max(names)))
     if start not in names:
         start = re.sub(r"[_.\- ]+[^_.\- ]*$", "", start)

@@ -4,33 +4,28 @@ import re
 from collections.abc import Sequence
 
 from decoygui.io.models import Model, Origin
+from decoygui.io.names import stem_of
 
 _NATIVE_NAME = re.compile(
-    r"(?:^|[^a-z])(?<!non.)(?<!near.)(?:native|xtal|crystal|experimental)(?:$|[^a-z])|^ref(?:erence)?$",
-    re.IGNORECASE,
+    r"(?<![a-z])(?<!non.)(?<!near.)(?:native|xtal|crystal|experimental)(?![a-z])|^ref(?:erence)?$"
 )
-_ENDINGS = re.compile(r"(?:\.(?:pdb|ent|cif|mmcif|gz|bz2|xz))+$", re.IGNORECASE)
+_NATIVE_WORDS = ("native", "xtal", "crystal", "experimental", "ref")
 # A wwPDB entry, perhaps with its chain, or a CASP target.
-_TARGET_NAME = re.compile(r"\d[a-z0-9]{3}_?[a-z]?|[TH]\d{4}(?:s\d)?(?:-?D\d)?", re.IGNORECASE)
-
-
-def _stem(model: Model) -> str:
-    """What tells this model from others: a file's name, or a tag within a file."""
-    name = _ENDINGS.sub("", model.record.source.file_name)
-    return name if model.is_alone or model.tag.isdigit() else model.tag
-
-
-def _is_target_name(stem: str) -> bool:
-    return bool(_TARGET_NAME.fullmatch(stem)) and not stem.isdigit()
+_TARGET_NAME = re.compile(r"(?!\d+$)\d[a-z0-9]{3}_?[a-z]?|[th]\d{4}(?:s\d)?(?:-?d\d)?")
+_LONGEST_TARGET_NAME = 10
 
 
 def native_evidence(model: Model) -> int:
     """How much a model looks like a native when seen alone. Zero is not at all."""
     if model.origin == Origin.GENERATED:
         return 0
-    stem = _stem(model)
+    stem = stem_of(model).lower()
     is_experimental = model.origin == Origin.EXPERIMENTAL
-    return 4 * bool(_NATIVE_NAME.search(stem)) + 2 * is_experimental + _is_target_name(stem)
+    return (
+        4 * bool(_NATIVE_NAME.search(stem))
+        + 2 * is_experimental
+        + bool(_TARGET_NAME.fullmatch(stem))
+    )
 
 
 def likeliest_native(models: Sequence[Model], pool_name: str, earlier: int = 0) -> int | None:
@@ -38,22 +33,28 @@ def likeliest_native(models: Sequence[Model], pool_name: str, earlier: int = 0) 
 
     `earlier` counts the decoys that the pool has besides these models.
     """
-    if len(models) + earlier < 2:
+    stems = [stem_of(model).lower() for model in models]
+    target_names = {pool_name.lower(), _shared_stem(stems)}
+    # Most pools have no suspect, and plain searches show that far sooner than the patterns.
+    text = " ".join(stems)
+    has_word = any(word in text for word in _NATIVE_WORDS)
+    evidence = {
+        row: native_evidence(model) + (stem in target_names)
+        for row, (model, stem) in enumerate(zip(models, stems, strict=True))
+        if model.origin != Origin.GENERATED
+        and (has_word or model.origin or len(stem) <= _LONGEST_TARGET_NAME or stem in target_names)
+    }
+    most = max(evidence.values(), default=0)
+    leaders = [row for row, points in evidence.items() if points == most]
+    if not most or len(leaders) == len(models) + earlier:
         return None
-    stems = [_stem(model) for model in models]
-    shortest = min(stems, key=len)
-    # T0860D1.pdb beside T0860D1_s026m1.pdb
-    named_after = sum(
-        stem.startswith((f"{shortest}_", f"{shortest}.", f"{shortest}-")) for stem in stems
-    )
-    target_names = {pool_name, shortest if 2 * named_after >= len(stems) > 1 else pool_name}
-    evidence = [
-        native_evidence(model) + (stem in target_names and model.origin != Origin.GENERATED)
-        for model, stem in zip(models, stems, strict=True)
-    ]
-    most = max(evidence)
-    leaders = [row for row, points in enumerate(evidence) if points == most]
     first, last = models[leaders[0]], models[leaders[-1]]
     is_ensemble = first.origin == Origin.EXPERIMENTAL and first.record.source == last.record.source
-    stands_out = (len(leaders) == 1 or is_ensemble) and len(leaders) < len(models) + earlier
-    return leaders[0] if most and stands_out else None
+    return leaders[0] if first is last or is_ensemble else None
+
+
+def _shared_stem(stems: list[str]) -> str:
+    """The name that most others extend, as T0860D1_s026m1 does T0860D1."""
+    shortest = min(stems, key=len)
+    starts = f"{shortest}_", f"{shortest}.", f"{shortest}-"
+    return shortest if 2 * sum(stem.startswith(starts) for stem in stems) >= len(stems) else ""

@@ -13,6 +13,7 @@ from decoygui.io.folders import files_beside, find_files, unreadable
 from decoygui.io.mmcif import read_mmcif
 from decoygui.io.models import Model
 from decoygui.io.pdb import read_pdb
+from decoygui.io.pdb_batches import PdbBatches
 from decoygui.io.scores.side_files import ARRAY_ENDINGS, is_side_file
 from decoygui.io.scratch import Scratch, ScratchFull
 from decoygui.io.silent import read_silent
@@ -30,6 +31,17 @@ _FOREIGN_ENDINGS = (
     *(".a3m", ".sto", ".hhr", ".m8", ".pkl", ".pickle", ".pt", ".ckpt", ".h5", ".keras"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".pse", ".docx", ".pptx"),
     *(".xlsx", ".xls", ".ods", ".decoyproj", ".tpr", ".edr", ".cpt"),
+)
+_RARELY_PDB = (
+    *_FOREIGN_ENDINGS,
+    *ARRAY_ENDINGS,
+    ".cif",
+    ".out",
+    ".gz",
+    ".bz2",
+    ".xz",
+    ".zip",
+    ".tar",
 )
 # Not worth a mention if they turn out to hold no model.
 _ORDINARY = re.compile(
@@ -71,12 +83,17 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
     job.stage("Looking for files")
     files = list(find_files(inputs, job))
     named = {path.as_posix() for path in inputs}
+    batches = PdbBatches(lambda head: is_packed(head) or bool(_MMCIF.match(head)))
 
     def read_part(part: slice) -> list[_Found]:
         found: list[_Found] = []
+        plain = [file for file in files[part] if isinstance(file, Source) and _may_be_pdb(file)]
+        simple = batches.read(plain)
         for file in files[part]:
             if isinstance(file, Skipped):
                 found.append(file)
+            elif model := simple.get(file):
+                found.append(model)
             elif _is_wanted(file.path) or file.path in named:
                 found += _read_file(file, file.path in named, reading.scratch, job)
         return found
@@ -88,6 +105,11 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
     finally:
         reading.scratch.close()
     return reading
+
+
+def _may_be_pdb(source: Source) -> bool:
+    """Only a guess that saves time: content has the last word."""
+    return not source.path.endswith(_RARELY_PDB)
 
 
 def _is_wanted(path: str) -> bool:
