@@ -9,7 +9,7 @@ from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
-from decoygui.scoring.methods import METHODS
+from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
 
 
 @click.command("rank")
@@ -44,15 +44,24 @@ def command(
 
     With the default method it also trains an autoencoder, for each model's reconstruction error.
     """
-    from decoygui.scoring.methods import scorer_for
+    from decoygui.jobs.worker import Worker
     from decoygui.workflows.export import table_of
-    from decoygui.workflows.rank import with_errors
+    from decoygui.workflows.rank import FEWEST_TO_TRAIN, analyse
 
-    scorer = scorer_for(method)
+    try:
+        scorer_for(method)  # a wrong name fails before the load
+    except UnknownMethod as problem:
+        raise click.BadParameter(str(problem), param_hint="--method") from problem
     model = None if embedding is None else decoygui.open_model(embedding)
-    with terminal_job() as job:
+    with Worker(_warm_up) as worker, terminal_job(worker) as job:
         pools = load_inputs(paths, job, native, scores, residues).pools
-        if method == "auto" or model is not None:
-            pools = [with_errors(pool, model, job) for pool in pools]
-        pools = [decoygui.rank(pool, scorer, job) for pool in pools]
+        if method == "auto" and len(pools[0]) >= FEWEST_TO_TRAIN:
+            worker.start()  # it imports TensorFlow while the pools are ranked
+        pools = [analyse(pool, method, model, job) for pool in pools]
     deliver(table_of(pools), outputs)
+
+
+def _warm_up() -> None:
+    from decoygui.embedding.autoencoder import warm_up
+
+    warm_up()

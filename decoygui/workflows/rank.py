@@ -13,6 +13,8 @@ from decoygui.scoring.scorer import Scorer
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
 
+FEWEST_TO_TRAIN = 20
+
 
 def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> Pool:
     """Add `rank`, `score`, `near_native` and the method's own columns. Rows keep their order.
@@ -39,14 +41,22 @@ def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> P
     )
 
 
-def with_errors(pool: Pool, model: "Autoencoder | None", job: Job) -> Pool:
-    """Add reconstruction errors, from `model` or a new autoencoder, if the pool is big enough."""
-    from decoygui.embedding.split import TooFewDecoys
-    from decoygui.workflows.train import apply_embedding, train
+def analyse(
+    pool: Pool, method: str = "auto", model: "Autoencoder | None" = None, job: Job | None = None
+) -> Pool:
+    """Rank, and add reconstruction errors from `model`.
 
-    if model is not None:
-        return apply_embedding(pool, model, job)
-    try:
+    With no model, the default method trains one if the pool is large enough to learn from.
+    """
+    if model is None:
+        pool = rank(pool, method, job)
+        if method != "auto" or len(pool.distinct) < FEWEST_TO_TRAIN:
+            return pool
+        from decoygui.workflows.train import train
+
         return train(pool, job=job).pool
-    except TooFewDecoys:
-        return pool
+    from decoygui.scoring.reconstruction import Reconstruction
+    from decoygui.workflows.train import apply_embedding
+
+    scorer = Reconstruction(model=model) if method == "reconstruction" else method
+    return rank(apply_embedding(pool, model, job), scorer, job)
