@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from decoygui.cli import options
+from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
@@ -13,6 +14,8 @@ from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 if TYPE_CHECKING:
     from decoygui.jobs.job import Job
     from decoygui.pool import Pool
+
+_PCA_AXES = 10
 
 
 @click.command("cluster")
@@ -60,13 +63,12 @@ def command(
 
     from decoygui.workflows.cluster import best_distinct, cluster, cluster_table
     from decoygui.workflows.export import table_of
-    from decoygui.workflows.load import load_all
     from decoygui.workflows.rank import rank
 
     apart = radius if settings.space == RMSD else None
     pools = []
     with terminal_job() as job:
-        for pool in load_all(paths, native, scores, residues, job).pools:
+        for pool in load_inputs(paths, job, native, scores, residues).pools:
             pool = rank(_embedded(pool, settings.space, embedding, job), method, job)
             pool = cluster(pool, settings, job)
             if best:
@@ -84,5 +86,5 @@ def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool
     if space == "pca" and space not in pool.embeddings:
         from decoygui.embedding.pca import PCA
 
-        pool = pool.with_embedding(space, PCA().fit_transform(pool, job))
+        pool = pool.with_embedding(space, PCA(latent=_PCA_AXES).fit_transform(pool, job))
     return pool

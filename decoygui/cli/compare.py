@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from decoygui.cli import options
+from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 
@@ -25,10 +26,9 @@ def command(
     """Measure each model against the native: RMSD, GDT, TM-score and lDDT."""
     from decoygui.workflows.compare import LABELS, describe_match
     from decoygui.workflows.export import table_of
-    from decoygui.workflows.load import load_all
 
     with terminal_job() as job:
-        loaded = load_all(paths, native=native, residues=residues, job=job)
+        loaded = load_inputs(paths, job, native, residues=residues)
     pools = [pool for pool in loaded.pools if pool.native is not None]
     for pool in pools if show_match else []:
         # Without -o, standard output is the table's.

@@ -20,7 +20,11 @@ def in_blocks(points: Floats) -> Floats:
     """Homogeneous points as (blocks, residues, 4 x WIDTH). The last model fills spare lanes."""
     rows = np.minimum(np.arange(whole_lanes(len(points))), len(points) - 1)
     stacked = points[rows].reshape(-1, WIDTH, points.shape[1] * 4).transpose(0, 2, 1)
-    return np.ascontiguousarray(stacked).reshape(-1, points.shape[1], 4 * WIDTH)
+    # Lanes load faster when they do not straddle cache lines, and numpy does not see to that.
+    room = np.empty(stacked.size + WIDTH, np.float32)
+    blocks = room[-room.ctypes.data // room.itemsize % WIDTH :][: stacked.size]
+    blocks.reshape(stacked.shape)[:] = stacked
+    return blocks.reshape(-1, points.shape[1], 4 * WIDTH)
 
 
 @vector_kernel

@@ -15,9 +15,10 @@ from decoygui.jobs.job import Job
 Distances = Callable[[Ints, Ints], Floats]  # rows, other rows -> their matrix; inf if unrelated
 
 SAMPLE = 3000
-_CENTRES_AT_ONCE = 64
+_PAIRS_AT_ONCE = 4_000_000
 _RADIUS_SAMPLE = 500
 _RADII_TRIED = 24
+_CHANCE_SILHOUETTE = 0.1  # any cut through a single cloud reaches about this
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +39,9 @@ def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Me
         found.centres[leaders] = rows[leaders]
         job.advance(len(leaders))
         left = left[~is_leader]
-        for start in range(0, len(leaders), _CENTRES_AT_ONCE):
-            if not len(left):
-                break
-            centres = rows[leaders[start : start + _CENTRES_AT_ONCE]]
+        while len(left) and len(leaders):
+            count = max(_PAIRS_AT_ONCE // len(left), 1)
+            centres, leaders = rows[leaders[:count]], leaders[count:]
             distances = between(rows[left], centres)
             first = np.argmax(distances <= radius, axis=1)
             distance = distances[np.arange(len(left)), first]
@@ -65,6 +65,8 @@ def automatic_radius(between: Distances, rows: Ints, smallest: float, largest: f
     radii = np.geomspace(low, high, _RADII_TRIED)
     capped = np.minimum(matrix, 2 * pairs.max())
     silhouettes = np.array([_silhouette(capped, _leaders(matrix, each)[1]) for each in radii])
+    if silhouettes.max() < _CHANCE_SILHOUETTE:
+        return float(high)
     # Where several radii give the same clusters, the middle one suits the unsampled rows best.
     return float(np.median(radii[silhouettes >= silhouettes.max() - 1e-6]))
 

@@ -16,10 +16,11 @@ class Effort:
 
     seeds: tuple[int, ...]  # how many span the chain, 1/2, 1/4, 1/8, 1/16 of it, and 4 residues
     rounds: int
+    is_gdt_ts_only: bool = False  # GDT_HA and TM-score are then NaN
 
 
-THOROUGH = Effort((1, 15, 32, 40, 40, 48), 20)
-QUICK = Effort((1, 2, 5, 0, 0, 0), 3)
+THOROUGH = Effort((1, 15, 32, 48, 48, 48), 8)
+QUICK = Effort((1, 0, 3, 4, 0, 0), 3, is_gdt_ts_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ def similarities(
     reaches = np.full(effort.rounds, np.clip(d0, 4.5, 8) + 1, np.float32)
     reaches[0] -= 2
     best = np.zeros((len(firsts), len(seconds), 6), np.float32)
+    if effort.is_gdt_ts_only:
+        d0, best[..., 0], best[..., 5] = 0.0, np.nan, np.nan
     votes = [np.zeros((len(side), side.shape[2]), np.float32) for side in (firsts, seconds)]
     search_pairs(firsts, seconds, np.array(effort.seeds), reaches, d0, best, *votes)
     return Similarities(

@@ -4,7 +4,18 @@ import numpy as np
 
 from decoygui.arrays import Bools, Floats
 from decoygui.geometry.blocks import PRESENCE, homogeneous, in_blocks, point_in
-from decoygui.geometry.lanes import WIDTH, Lanes, larger, largest, load, splat, sqrt, store, where
+from decoygui.geometry.lanes import (
+    WIDTH,
+    Lanes,
+    larger,
+    largest,
+    load,
+    splat,
+    sqrt,
+    store,
+    where,
+    whole_lanes,
+)
 from decoygui.geometry.quaternions import (
     Matrix,
     best_motion,
@@ -20,66 +31,75 @@ _CHUNK_WORK = 20_000_000  # pairs times residues
 
 
 def rmsd_matrix(
-    first_ca: Floats,
-    first_mask: Bools,
-    second_ca: Floats,
-    second_mask: Bools,
+    ca: Floats,
+    mask: Bools,
+    other_ca: Floats | None = None,
+    other_mask: Bools | None = None,
     least_overlap: float = 0.0,
-    job: Job | None = None,
 ) -> Floats:
-    """(firsts, seconds) least RMSD in angstroms, over the residues that each pair shares.
+    """(models, others) least RMSD in angstroms, over the residues that each pair shares.
 
-    It is NaN where they share none, or less than `least_overlap` of the longer one. The job's
-    current stage advances by the number of firsts.
+    With no others, it is between all pairs of the models. It is NaN where two share no residues,
+    or less than `least_overlap` of the longer one's.
     """
-    seconds = homogeneous(second_ca, second_mask)
-    blocks = in_blocks(seconds)
-    second_squares = np.einsum("brl,brl->bl", blocks, blocks).reshape(-1, 4, WIDTH)[:, :3].sum(1)
-    matrix = np.empty((len(first_ca), len(blocks) * WIDTH), np.float32)
-    counts = blocks[:, :, PRESENCE:].sum(axis=1)
+    is_square = other_ca is None
+    if other_ca is None or other_mask is None:
+        other_ca, other_mask = ca, mask
+    blocks = in_blocks(homogeneous(other_ca, other_mask))
+    # Each block's sums of squares of x, y and z, and then its numbers of residues.
+    totals = np.einsum("brl,brl->bl", blocks, blocks)
+    matrix = np.empty((len(ca), len(blocks) * WIDTH), np.float32)
 
     def fill(part: slice) -> None:
-        firsts = homogeneous(first_ca[part], first_mask[part])
-        squares = np.square(firsts[..., :3]).sum(axis=(1, 2))
-        sizes = first_mask[part].sum(axis=1, dtype=np.float32)
-        _fill(firsts, squares, sizes, blocks, second_squares, counts, least_overlap, matrix[part])
+        firsts = homogeneous(ca[part], mask[part])
+        first_totals = np.einsum("mrx,mrx->mx", firsts, firsts)
+        start = part.start // WIDTH if is_square else 0
+        _fill(firsts, first_totals, blocks, totals, start, float(least_overlap), matrix[part])
+        if is_square:
+            matrix[part.stop :, part] = matrix[part, part.stop : len(ca)].T
 
-    chunk = int(np.clip(_CHUNK_WORK // max(second_mask.size, 1), WIDTH, 256))
-    spread(fill, len(first_ca), chunk, job or Job())
-    return matrix[:, : len(second_ca)]
+    chunk = whole_lanes(min(1 + _CHUNK_WORK // max(other_mask.size, 1), 256))
+    spread(fill, len(ca), chunk, Job())
+    return matrix[:, : len(other_ca)]
 
 
 @vector_kernel
 def _fill(
     firsts: Floats,
-    first_squares: Floats,
-    first_sizes: Floats,
+    first_totals: Floats,
     blocks: Floats,
-    block_squares: Floats,
-    block_sizes: Floats,
+    block_totals: Floats,
+    start: int,
     least_overlap: float,
     matrix: Floats,
 ) -> None:
     length = firsts.shape[1]
-    for index in range(len(blocks)):
-        block, sizes = blocks[index], load(block_sizes, index, 0)
+    for index in range(start, len(blocks)):
+        block, sizes = blocks[index], load(block_totals, index, PRESENCE)
         block_is_whole = largest(length - sizes) == 0
+        x, y, z = point_in(block_totals, index)
+        block_squares = x + y + z
         for row in range(len(firsts)):
-            first = firsts[row]
+            first, size = firsts[row], first_totals[row, 3]
             xx, xy, xz, yx, yy, yz, zx, zy, zz = _products(first, block)
-            if block_is_whole and first_sizes[row] == length:
+            if block_is_whole and size == length:
                 x = y = z = u = v = w = splat(0)
-                count, squares = sizes, load(block_squares, index, 0) + first_squares[row]
+                own_squares = first_totals[row, 0] + first_totals[row, 1] + first_totals[row, 2]
+                count, squares = sizes, block_squares + own_squares
             else:
                 x, y, z, u, v, w, count, squares = _shared_sums(first, block)
             sums = xx, xy, xz, x, yx, yy, yz, y, zx, zy, zz, z, u, v, w, count
-            overlap, norm, doubt = best_overlap(centred_covariance(sums))
+            overlap, norm = best_overlap(centred_covariance(sums))
             centring = (x * x + y * y + z * z + u * u + v * v + w * w) / larger(count, 1.0)
             residual = squares - centring - 2.0 * overlap * norm
             # For near copies that difference is mostly rounding, so measure them directly.
-            if largest(1e-4 * squares + 100.0 * doubt * doubt * norm - residual) > 0:
-                residual = _residual(first, block, best_motion(sums))
-            needed = larger(least_overlap * larger(sizes, first_sizes[row]), 1.0)
+            if largest(1e-4 * squares - residual) > 0:
+                direct, bound = (
+                    _residual(first, block, best_motion(sums)),
+                    residual + 1e-6 * squares,
+                )
+                residual = where(direct < bound, direct, larger(residual, 0.0))
+            needed = larger(least_overlap * larger(sizes, size), 1.0)
             store(matrix, row, index * WIDTH, where(count < needed, np.nan, sqrt(residual / count)))
 
 

@@ -4,47 +4,51 @@ A 3 x 3 matrix is a tuple of nine lanes, row by row. In a covariance the row is 
 structure's axis and the column the fixed one's.
 """
 
-from decoygui.geometry.lanes import Lanes, larger, sqrt, where
+from decoygui.geometry.lanes import Lanes, larger, largest, sqrt, where
 from decoygui.kernels import vector_kernel
 
 Matrix = tuple[Lanes, ...]
 
-_NEWTON_STEPS = 4
+_NEWTON_STEPS = 16  # three or four are usual; mirror images take more
 _NUDGE = 3e-4  # past the eigenvalue, so that a repeated one (a straight chain) still has a vector
 
 
 @vector_kernel
-def best_overlap(covariance: Matrix) -> tuple[Lanes, Lanes, Lanes]:
-    """The largest sum of dot products that a rotation reaches, as a multiple of the covariance's
-    norm; that norm; and the last Newton step, which bounds the first value's error.
+def best_overlap(covariance: Matrix) -> tuple[Lanes, Lanes]:
+    """Two factors of the largest sum of dot products that a rotation reaches.
+
+    The second is the covariance's norm.
     """
+    norm = sqrt(_dot(covariance, covariance) + 1e-12)
     a, b, c, d, e, f, g, h, i = covariance
-    norm = sqrt(a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h + i * i + 1e-12)
-    scale = 1.0 / norm
-    a, b, c, d, e = a * scale, b * scale, c * scale, d * scale, e * scale
-    f, g, h, i = f * scale, g * scale, h * scale, i * scale
-    m0, m1, m2 = e * i - f * h, f * g - d * i, d * h - e * g
-    m3, m4, m5 = c * h - b * i, a * i - c * g, b * g - a * h
-    m6, m7, m8 = b * f - c * e, c * d - a * f, a * e - b * d
-    minors = m0 * m0 + m1 * m1 + m2 * m2 + m3 * m3 + m4 * m4 + m5 * m5 + m6 * m6 + m7 * m7 + m8 * m8
-    determinant = a * m0 + b * m1 + c * m2
+    s = 1.0 / norm
+    unit = a * s, b * s, c * s, d * s, e * s, f * s, g * s, h * s, i * s
+    cofactors = _cofactors(unit)
+    minors = _dot(cofactors, cofactors)
+    # Unlike the usual expansion, this keeps its digits for a long, thin structure.
+    determinant = _dot(_cofactors(cofactors), unit)
 
     # The characteristic polynomial is (x^2 - 1)^2 - 8 determinant x - 4 minors. By Cauchy-Schwarz
-    # this start is above its largest root, and it is close for round and thin structures alike.
-    root = sqrt(1.0 + sqrt(12.0 * minors))
-    step = root
-    for _ in range(_NEWTON_STEPS):
-        excess = root * root - 1.0
-        value = excess * excess - 8.0 * determinant * root - 4.0 * minors
-        step = larger(value, 0.0) / larger(4.0 * root * excess - 8.0 * determinant, 1e-3)
-        root = root - step
-    return root, norm, step
+    # its largest root has x^2 - 1 <= bound, which is tight for round and thin structures alike.
+    # Newton's steps from there only shrink, and work on x - 1 for the same digits' sake.
+    bound = sqrt(12.0 * minors)
+    step = above_one = bound / (sqrt(1.0 + bound) + 1.0)
+    for turn in range(_NEWTON_STEPS):
+        root, excess = 1.0 + above_one, above_one * (2.0 + above_one)
+        # A little less than its value, so that rounding cannot throw us off a repeated root.
+        value = larger(excess * excess - 8.0 * determinant * root - 4.000002 * minors, 0.0)
+        newton = value / larger(4.0 * root * excess - 8.0 * determinant, 1e-12)
+        step = where(newton < step, newton, step)
+        above_one = above_one - step
+        if turn >= 2 and largest(step - 1e-4 * bound) <= 0:
+            break
+    return 1.0 + above_one, norm
 
 
 @vector_kernel
 def best_rotation(covariance: Matrix) -> Matrix:
     """The rotation to multiply column vectors by. It is proper whatever the covariance."""
-    root, norm, _ = best_overlap(covariance)
+    root, norm = best_overlap(covariance)
     xx, xy, xz, yx, yy, yz, zx, zy, zz = covariance
     s, root = 1.0 / norm, root + _NUDGE
     # The eigenvalue less Horn's matrix, which is symmetric.
@@ -61,19 +65,20 @@ def best_rotation(covariance: Matrix) -> Matrix:
     xx, xy, xz = a * hj - c * cj + d * ci, i * ag - d * cg - j * af, c * cg - h * ag + i * af
     yy, yz, zz = d * bg - g * ag + j * ae, f * ag - c * bg - i * ae, c * bf - f * af + h * ae
 
-    # Take the longest, and multiply by the adjugate once more to square its error.
+    # Take the longest, and multiply by the adjugate twice more to cube its error.
     w, x, y, z, size = ww, wx, wy, wz, ww
     for column in (wx, xx, xy, xz, xx), (wy, xy, yy, yz, yy), (wz, xz, yz, zz, zz):
         longer = size < column[4]
         w, x = where(longer, column[0], w), where(longer, column[1], x)
         y, z = where(longer, column[2], y), where(longer, column[3], z)
         size = larger(size, column[4])
-    w, x, y, z = (
-        ww * w + wx * x + wy * y + wz * z,
-        wx * w + xx * x + xy * y + xz * z,
-        wy * w + xy * x + yy * y + yz * z,
-        wz * w + xz * x + yz * y + zz * z,
-    )
+    for _ in range(2):
+        w, x, y, z = (
+            ww * w + wx * x + wy * y + wz * z,
+            wx * w + xx * x + xy * y + xz * z,
+            wy * w + xy * x + yy * y + yz * z,
+            wz * w + xz * x + yz * y + zz * z,
+        )
     s = 2.0 / (w * w + x * x + y * y + z * z)
     xx, xy, xz = 1.0 - s * (y * y + z * z), s * (x * y - w * z), s * (x * z + w * y)
     yx, yy, yz = s * (x * y + w * z), 1.0 - s * (x * x + z * z), s * (y * z - w * x)
@@ -110,3 +115,19 @@ def squared_gap(motion: Matrix, moving: Matrix, fixed: Matrix) -> Lanes:
     v = motion[7] - fixed[1] + motion[4] * x + motion[5] * y + motion[6] * z
     w = motion[11] - fixed[2] + motion[8] * x + motion[9] * y + motion[10] * z
     return u * u + v * v + w * w
+
+
+@vector_kernel
+def _cofactors(matrix: Matrix) -> Matrix:
+    a, b, c, d, e, f, g, h, i = matrix
+    top = e * i - f * h, f * g - d * i, d * h - e * g
+    middle = c * h - b * i, a * i - c * g, b * g - a * h
+    bottom = b * f - c * e, c * d - a * f, a * e - b * d
+    return top + middle + bottom
+
+
+@vector_kernel
+def _dot(left: Matrix, right: Matrix) -> Lanes:
+    top = left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
+    middle = left[3] * right[3] + left[4] * right[4] + left[5] * right[5]
+    return top + middle + left[6] * right[6] + left[7] * right[7] + left[8] * right[8]

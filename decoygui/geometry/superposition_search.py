@@ -7,6 +7,8 @@ one that reaches a selection seen before is dropped, because its future is known
 A selection is held as its 4 x 4 sums (see `centred_covariance`), in a column of a 16-row queue.
 """
 
+from typing import Any
+
 import numpy as np
 
 from decoygui.arrays import Floats, Ints
@@ -36,7 +38,8 @@ def search_pairs(
 
     `best` (firsts, seconds, 6) gets the most residues within 0.5, 1, 2, 4 and 8 A, and the largest
     TM sum. The votes (count, residues in whole lanes) gain one for each of the last four cutoffs
-    that a residue meets in a pair's best single superposition.
+    that a residue meets in a pair's best single superposition. A `d0` of zero skips the first and
+    last of the six.
     """
     length, capacity = firsts.shape[2], WIDTH
     for count in seeds:
@@ -113,7 +116,7 @@ def _sow(
         for residue in range(-low, high):
             inside = where(residue < starts, 0.0, where(residue < stops, 1.0, 0.0))
             store(weights, residue, 0, inside)
-        _sum_selection(pair, -low, high, weights, queue, at)
+        _sum_selection(pair, weights, queue, at, -low, high)
     return waiting
 
 
@@ -152,7 +155,8 @@ def _search(
             if turn == len(reaches) - 1:
                 continue
 
-            _sum_selection(pair, 0, shared, weights, queue, at)
+            # A plain 0 would have numba compile the function a second time.
+            _sum_selection(pair, weights, queue, at, np.intp(0), shared)
             for column in range(at, at + WIDTH if at + WIDTH < waiting else waiting):
                 mark = queue[3, column] + queue[13, column] + queue[15, column]
                 slot = int(mark * 4096) & (seen.shape[1] - 1)
@@ -178,19 +182,20 @@ def _measure(
         gap = squared_gap(
             motion, moving, (splat(pair[at, 3]), splat(pair[at, 4]), splat(pair[at, 5]))
         )
-        half += gap < 0.25
         one += gap < 1.0
         two += gap < 4.0
         four += gap < 16.0
         eight += gap < 64.0
-        tm_sum += scale / (scale + gap)
+        if d0 > 0:
+            half += gap < 0.25
+            tm_sum += scale / (scale + gap)
         store(weights, at, 0, where(gap < limit, 1.0, 0.0))
     return splat(half), splat(one), splat(two), splat(four), splat(eight), tm_sum
 
 
 @vector_kernel
 def _sum_selection(
-    pair: Floats, start: int, stop: int, weights: Floats, queue: Floats, column: int
+    pair: Floats, weights: Floats, queue: Floats, column: int, start: Any, stop: int
 ) -> None:
     # Two passes of eight sums each fit the processor's registers; one of sixteen does not.
     for half in range(2):

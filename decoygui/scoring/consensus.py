@@ -20,6 +20,7 @@ _QUICK_WORK = 60_000_000
 _FEWEST_REFERENCES = 64
 _MOST_REFERENCES = 512
 _RIDGE = 0.02
+_CHECKED = 16  # decoys and references whose pairs are searched both ways
 _STAGE = "Taking the consensus"
 
 
@@ -100,12 +101,40 @@ def _from_references(pool: Pool, rows: Ints, count: int, job: Job) -> tuple[Floa
     job.stage(_STAGE, len(rows))
     spread(compare_with_references, len(rows), 1 + 2_000_000 // (count * length), job)
 
-    # Every reference has met the whole pool, so its own consensus is known. Find the weights that
-    # give the references theirs, and use them for all (Nystrom's method).
+    whole = _weighted_mean(gdt, chosen) * _shortfall(pool, rows, chosen, gdt)
+    return np.clip(whole, 0, pool.mask.mean(axis=1)[rows]), local
+
+
+def _weighted_mean(gdt: Floats, chosen: Ints) -> Floats:
+    """Each decoy's mean over the pool, from its (decoys, references) GDT_TS to the chosen rows.
+
+    Every reference has met the whole pool, so its own consensus is known. The weights are those
+    that give the references theirs (Nystrom's method), which corrects for an unlucky sample.
+    """
+    count = len(chosen)
+    known: Floats
     known, among = gdt.mean(axis=0, dtype=float), gdt[chosen].astype(float)
-    even = np.full(count, 1 / count)
+    if count == len(gdt):
+        return known[np.argsort(chosen)]
+    # Only a reference meets itself among the references. Other decoys meet the one that stands
+    # for their part of the pool, so that is what a reference is given too.
+    share = min(len(gdt) // count, len(gdt) - 1)
+    closest = np.array([np.partition(column, -share - 1)[-share - 1 :].sum() for column in gdt.T])
+    stand_in = (closest - among.diagonal()) / share
+    missed = known - (among.sum(axis=1) - among.diagonal() + stand_in) / count
+    offset = missed.mean()
     normal = among.T @ among + _RIDGE * np.eye(count)
-    weights = even + np.linalg.solve(normal, among.T @ (known - among @ even))
-    whole = np.einsum("mr,r->m", gdt, weights)
+    weights = 1 / count + np.linalg.solve(normal, among.T @ (missed - offset))
+    whole: Floats = np.einsum("mr,r->m", gdt, weights) + offset
     whole[chosen] = known
-    return np.clip(whole, 0, 1), local
+    return whole
+
+
+def _shortfall(pool: Pool, rows: Ints, chosen: Ints, gdt: Floats) -> float:
+    """How many times higher the thorough search scores than the quick one, on a sample."""
+    sample = np.linspace(0, len(rows) - 1, min(len(rows), _CHECKED)).astype(int)
+    firsts, seconds = rows[sample], rows[chosen[:_CHECKED]]
+    sides = pool.ca[firsts], pool.mask[firsts], pool.ca[seconds], pool.mask[seconds]
+    thorough = similarities(*sides, len(pool.residues)).gdt_ts.sum()
+    quick = gdt[sample, :_CHECKED].sum(dtype=float)
+    return float(thorough / quick) if quick else 1.0

@@ -100,12 +100,16 @@ def best_distinct(
     ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
     between = _distances_in(pool, RMSD, job)
     job.stage("Finding the best distinct models")
-    if radius is not None:
-        return _spaced(between, ranked, count, max(radius, _SAME))
-    radius = min(_radius_for(pool, RMSD, between), _DIFFERENT)
-    while len(chosen := _spaced(between, ranked, count, radius)) < count and radius > _SAME:
-        radius = max(0.7 * radius, _SAME)
-    return chosen
+    if radius is not None or not len(ranked):
+        return _spaced(between, ranked, ranked[:0], count, max(radius or 0, _SAME))
+    widest = min(_radius_for(pool, RMSD, between), _DIFFERENT)
+    # Junk differs from everything. Tukey's fence keeps it out while there is another choice.
+    upper, lower = scores[ranked[[len(ranked) // 4, 3 * len(ranked) // 4]]]
+    chosen = ranked[:0]
+    for candidates in ranked[scores[ranked] >= lower - 1.5 * (upper - lower)], ranked:
+        for each in np.geomspace(widest, _SAME, 16):
+            chosen = _spaced(between, candidates, chosen, count, each)
+    return ranked[np.isin(ranked, chosen)]
 
 
 def neighbours(
@@ -119,11 +123,12 @@ def neighbours(
     return nearest, distances[nearest]
 
 
-def _spaced(between: Distances, ranked: Ints, count: int, radius: float) -> Ints:
-    """Go down the ranking, passing over what is within `radius` of a row already taken."""
-    chosen = ranked[:0]
+def _spaced(between: Distances, ranked: Ints, chosen: Ints, count: int, radius: float) -> Ints:
+    """Go down the ranking, passing over what is within `radius` of a row already chosen."""
     for batch in np.split(ranked, range(2048, len(ranked), 2048)):
-        if 0 < len(chosen) < count:
+        if len(chosen) >= count:
+            break
+        if len(chosen):
             batch = batch[(between(batch, chosen) > radius).all(axis=1)]
         while len(batch) and len(chosen) < count:
             chosen = np.append(chosen, batch[0])
@@ -147,8 +152,8 @@ def _distances_in(pool: Pool, space: str, job: Job) -> Distances:
     def between(rows: Ints, others: Ints) -> Floats:
         job.check()
         if space == RMSD:
-            sides = pool.ca[rows], pool.mask[rows], pool.ca[others], pool.mask[others]
-            matrix = rmsd_matrix(*sides, _LEAST_OVERLAP)
+            against = (None, None) if others is rows else (pool.ca[others], pool.mask[others])
+            matrix = rmsd_matrix(pool.ca[rows], pool.mask[rows], *against, _LEAST_OVERLAP)
         else:
             from scipy.spatial.distance import cdist
 

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from decoygui.amino_acids import CA
-from decoygui.arrays import Bools, Floats, Ints
+from decoygui.arrays import Floats
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.chains import best_order, gathered
 from decoygui.geometry.gdt import similarities
 from decoygui.geometry.lddt import Contacts
 from decoygui.geometry.match_text import match_text
-from decoygui.geometry.matching import match_residues
+from decoygui.geometry.native_match import NativeDoesNotMatch as NativeDoesNotMatch
+from decoygui.geometry.native_match import copies_of, match_native
 from decoygui.geometry.superposition import rmsd
 from decoygui.io.loading import read_structure
 from decoygui.jobs.job import Job, Notice
@@ -21,7 +22,6 @@ from decoygui.jobs.threads import spread
 from decoygui.native import Native
 from decoygui.pool import Pool
 from decoygui.problems import Problem
-from decoygui.residues import Residues
 
 LABELS = {
     "rmsd": "Least C-alpha RMSD",
@@ -31,15 +31,8 @@ LABELS = {
     "lddt": "C-alpha lDDT",
 }
 
-_LEAST_IDENTITY = 0.5  # of the matched residues; unrelated sequences align at up to about a third
-_LEAST_MATCHED = 0.3  # of the shorter sequence
-
 
 class NoNative(Problem):
-    pass
-
-
-class NativeDoesNotMatch(Problem):
     pass
 
 
@@ -62,9 +55,9 @@ def set_native(pool: Pool, native: str | os.PathLike[str], job: Job | None = Non
         found = Native(native, pool.residues.take(present), atoms, match)
     else:
         residues, atoms = read_structure(Path(native))
-        found = _matched(pool, Path(native).name, residues, atoms)
+        found = match_native(pool, Path(native).name, residues, atoms)
 
-    is_copy = _copies(pool, atoms[:, CA], int(found.mask.sum()))
+    is_copy = copies_of(pool, atoms[:, CA], int(found.mask.sum()))
     if is_copy.any() and not is_copy.all():
         names = ", ".join(pool.models[is_copy][:5])
         job.publish(NativeLeftTheDecoys(f"Left out of {pool.name}, being the native: {names}"))
@@ -128,45 +121,3 @@ def _native_of(pool: Pool) -> Native:
             f"{pool.native.name} has none of the selected residues of {pool.name}. Select others."
         )
     return pool.native
-
-
-def _matched(pool: Pool, name: str, residues: Residues, atoms: Floats) -> Native:
-    """The chains of a structure that match the pool."""
-    match = match_residues(pool.residues, residues)
-    kept = np.zeros(len(residues), bool)
-    for span in residues.chain_spans():
-        ours = np.flatnonzero((match >= span.start) & (match < span.stop))
-        shorter = min(span.stop - span.start, _shortest_chain(pool.residues, ours))
-        pairs = [(pool.residues.sequence[at], residues.sequence[match[at]]) for at in ours]
-        same = sum(first == second or "X" in (first, second) for first, second in pairs)
-        kept[span] = len(ours) >= _LEAST_MATCHED * shorter and same >= _LEAST_IDENTITY * len(ours)
-    if not kept.any():
-        raise NativeDoesNotMatch(
-            f"No chain of {name} has the sequence of {pool.name}, which starts "
-            f"{pool.residues.sequence[:20]}. Give the native of this target."
-        )
-    match = np.where((match >= 0) & kept[match], np.cumsum(kept)[match] - 1, -1)
-    native = Native(name, residues.take(np.flatnonzero(kept)), atoms[kept], match)
-    return native.narrowed(np.arange(len(match))) if pool.selection else native
-
-
-def _shortest_chain(residues: Residues, positions: Ints) -> int:
-    """The length of the shortest chain that holds any of these positions."""
-    names = set(residues.chains[positions])
-    lengths = (np.count_nonzero(residues.chains == name) for name in names)
-    return int(min(lengths, default=len(residues)))
-
-
-def _copies(pool: Pool, native_ca: Floats, matched: int) -> Bools:
-    """Which decoys have only the native's C-alphas, in any order of chains, and no fewer."""
-
-    def keys(points: Floats) -> Ints:
-        thousandths = np.round(points.astype(float) * 1000).astype(np.int64)
-        return thousandths @ np.array([1 << 42, 1 << 21, 1])
-
-    known = keys(native_ca)
-    firsts = pool.ca[np.arange(len(pool)), pool.mask.argmax(axis=1)]
-    is_copy = np.isin(keys(firsts), known) & (pool.mask.sum(axis=1) >= matched)
-    rows = np.flatnonzero(is_copy)
-    is_copy[rows] = (np.isin(keys(pool.ca[rows]), known) | ~pool.mask[rows]).all(axis=1)
-    return is_copy

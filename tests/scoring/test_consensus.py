@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+
+from decoygui.columns import Column, Role
+from decoygui.geometry.gdt import similarities
+from decoygui.jobs.job import Cancelled, Job
+from decoygui.scoring.consensus import Consensus
+from tests.geometry.structures import basins, posed
+from tests.pools import noisy_pool, pool_of, random_chain
+
+BOTH_FORMS = pytest.mark.parametrize("scorer", [Consensus(), Consensus(references=16)])
+
+
+def test_exact_consensus_is_the_mean_gdt_ts_over_the_pools_length():
+    mask = np.arange(30) < np.linspace(30, 15, 12)[:, None]
+    pool = pool_of(noisy_pool(12, 30).ca, mask)
+    matrix = similarities(pool.ca, mask, pool.ca, mask, 30).gdt_ts
+    assert Consensus().predict(pool).score == pytest.approx(matrix.mean(axis=1), abs=1e-3)
+
+
+def test_the_estimate_follows_the_exact_form():
+    pool = noisy_pool(160, 40)
+    exact, estimate = (Consensus(**how).predict(pool).score for how in ({}, {"references": 64}))
+    assert spearmanr(exact, estimate).statistic > 0.99
+    assert np.abs(exact - estimate).mean() < 0.01
+
+
+def test_the_estimate_weighs_basins_by_the_pool_and_not_by_the_references():
+    pool, labels = basins([70, 60, 50], length=24, noise=0.1)
+    exact, estimate = (Consensus(**how).predict(pool).score for how in ({}, {"references": 24}))
+    for basin in range(3):
+        inside = labels == basin
+        assert estimate[inside].mean() == pytest.approx(exact[inside].mean(), abs=0.02)
+
+
+@BOTH_FORMS
+def test_copies_count_once(scorer):
+    pool = noisy_pool(30)
+    rows = np.concatenate([np.arange(30), np.full(40, 29)])
+    of = np.array([""] * 30 + ["model_29.pdb"] * 40, object)
+    padded = pool_of(pool.ca[rows]).with_columns(Column("duplicate_of", of, Role.DETAIL))
+    assert scorer.predict(padded).score.tolist() == scorer.predict(pool).score[rows].tolist()
+
+
+@BOTH_FORMS
+@pytest.mark.parametrize("count", [1, 2, 40])
+def test_identical_models_agree_fully(scorer, count):
+    pool = pool_of(posed(np.stack([random_chain(25)] * count)))
+    assert scorer.predict(pool).score == pytest.approx(1)
+
+
+@BOTH_FORMS
+def test_residues_on_which_the_models_differ_score_low(scorer):
+    ca = np.stack([random_chain(50)] * 30)
+    ca[:, 40:] = posed(ca[:, 40:])
+    mask = np.ones((30, 50), bool)
+    mask[0, :5] = False
+    local = pool_of(ca).with_columns(*scorer.predict(pool_of(posed(ca), mask)).columns)
+    values = local.residue_columns["consensus"].values
+    assert np.isnan(values[0, :5]).all()
+    assert np.nanmin(values[:, :40]) > 0.85 and values[:, 40:].mean() < 0.15
+
+
+def test_models_with_no_residues_in_common_support_only_themselves():
+    pool = pool_of(noisy_pool(2, 20).ca, np.array([np.arange(20) < 10, np.arange(20) >= 10]))
+    assert Consensus().predict(pool).score.tolist() == [0.25, 0.25]
+
+
+@BOTH_FORMS
+def test_it_can_be_cancelled(scorer):
+    job = Job(lambda event: job.cancelled.set())
+    with pytest.raises(Cancelled):
+        scorer.predict(noisy_pool(), job)
