@@ -1,0 +1,89 @@
+"""Choosing the targets to train or judge on."""
+
+from collections.abc import Hashable
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from decoygui.gui.controls import Label, allow, counted, row_of, tool_button, tooltip
+from decoygui.gui.files import ask_for_folder
+from decoygui.gui.job_queue import Request, Status
+from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
+from decoygui.gui.scorers.tick_list import Entry, TickList
+from decoygui.gui.workbench import Workbench
+from decoygui.pool import Pool
+
+_FOLDER = "a folder with decoys and a native or a table of labels, or a folder of such folders"
+_SKIPPED_SHOWN = 12
+
+
+class TargetPicker(QWidget):
+    """Its panel calls `refresh` whenever `targets` has changed."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(acceptDrops=True)
+        self.targets = Targets.of(bench)
+        self.title = Label(tone="muted")
+        self.list = TickList(
+            "Targets", f"Open a pool and give it a native, or drop here {_FOLDER}."
+        )
+        self.add = tool_button("folder-plus-outline", f"Add {_FOLDER}", self._ask, "Add…")
+        self.all = tool_button("check-all", "Tick all, or none", self._tick_all)
+        self.clear = tool_button("close", "Remove the added folders", self.targets.clear)
+        self.skipped = Label(tone="warning", wrap=True)
+        self.problem = Label(tone="problem", wrap=True)
+        self.problem.hide()
+
+        layout = QVBoxLayout(self, spacing=4)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(row_of(self.title, None, self.add, self.all, self.clear))
+        for part in (self.list, self.skipped, self.problem):
+            layout.addWidget(part)
+        self.list.toggled.connect(self._tick)
+        bench.jobs.ended.connect(self._show_problem)
+
+    def refresh(self) -> None:
+        pools, chosen, skipped = self.targets.pools, self.targets.chosen, self.targets.skipped
+        self.list.show_entries([_entry(*each) for each in pools.items()], chosen)
+        self.title.setText(counted(len(chosen), "target"))
+        allow(
+            self.clear,
+            "" if self.targets.folders else "No folder has been added.",
+            "Remove the added folders",
+        )
+        self.skipped.say(f"{len(skipped):,} skipped; point here to see why" if skipped else "")
+        reasons = (f"{each.source}: {each.reason}" for each in skipped[:_SKIPPED_SHOWN])
+        self.skipped.setToolTip(tooltip("\n".join(reasons)))
+
+    def _tick(self, key: Hashable, ticked: bool) -> None:
+        self.targets.tick([key], ticked)
+
+    def _tick_all(self) -> None:
+        usable = [entry.key for entry in self.list.entries if entry.usable]
+        self.targets.tick(usable, len(self.targets.chosen) < len(usable))
+
+    def _ask(self) -> None:
+        for folder in ask_for_folder(self, "Add Targets"):
+            self.targets.add(folder)
+
+    def _show_problem(self, request: Request) -> None:
+        if request.topic.startswith(TOPIC):
+            self.problem.say(request.problem if request.status is Status.FAILED else "")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.targets.add(Path(url.toLocalFile()))
+        event.accept()
+
+
+def _entry(key: Hashable, pool: Pool) -> Entry:
+    if not has_answers(pool):
+        why = "Give it a native, or a table with a gdt_ts column, from the Pool menu."
+        return Entry(key, pool.name, "no native", why, usable=False)
+    source = f"the native {pool.native.name}" if pool.native else "a table"
+    return Entry(key, pool.name, counted(len(pool), "model"), f"Its labels come from {source}.")
