@@ -37,25 +37,25 @@ def cartoon(residues: Residues, ca: Floats, mask: Bools, steps: int = 6, sides: 
     """
     kinds = secondary_structure(residues, ca, mask)
     pieces = np.split(np.arange(len(ca)), np.flatnonzero(~bonded(residues, ca, mask)) + 1)
-    vertices, normals = [np.empty((0, sides, 3), np.float32)], [np.empty((0, sides, 3), np.float32)]
-    positions, joined = [np.empty(0, int)], [np.empty(0, bool)]
+    parts = [(np.empty((0, 3)), np.empty((0, 3)), np.empty((0, 2, 3)), np.empty(0, int))]
     for piece in pieces:
         if mask[piece[0]]:
             places, sections = _sections(kinds[piece], steps)
-            centres, axes = _path(ca[piece], kinds[piece], places)
-            outlines, outward = _outlines(sections, sides)
-            vertices.append((centres[:, None] + outlines @ axes).astype(np.float32))
-            normals.append((outward @ axes).astype(np.float32))
-            positions.append(piece[np.rint(places).astype(int)])
-            joined.append(places < places[-1])
-    rings = np.flatnonzero(np.concatenate(joined))[:, None, None] * sides
+            owners = piece[np.rint(places).astype(int)]
+            parts.append((sections, *_path(ca[piece], kinds[piece], places), owners))
+    sections, centres, axes, positions = map(np.concatenate, zip(*parts, strict=True))
+    outlines, outward = _outlines(sections, sides)
+    vertices, normals = centres[:, None] + outlines @ axes, outward @ axes
+
+    last_of_piece = np.cumsum([len(part[0]) for part in parts])[1:] - 1
+    rings = np.delete(np.arange(len(centres)), last_of_piece)[:, None, None] * sides
     corner = np.arange(sides)
     beside = np.roll(corner, -1)
     quads = rings + np.stack([corner, beside, beside + sides, corner + sides], axis=1)
     return Mesh(
-        np.concatenate(vertices).reshape(-1, 3),
-        np.concatenate(normals).reshape(-1, 3),
-        np.repeat(np.concatenate(positions), sides),
+        vertices.reshape(-1, 3).astype(np.float32),
+        normals.reshape(-1, 3).astype(np.float32),
+        np.repeat(positions, sides),
         quads.reshape(-1, 4),
     )
 

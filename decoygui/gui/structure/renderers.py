@@ -12,10 +12,14 @@ _imported = threading.Event()
 
 
 def renderer_is_ready() -> bool:
-    """Whether `best_renderer` has its imports. Asking starts them."""
-    if not _imported.is_set():
+    """Each call takes one short step towards `best_renderer`, so the window never stalls."""
+    if best_renderer.cache_info().currsize:
+        return True
+    if _imported.is_set():
+        best_renderer()
+    else:
         _start_importing()
-    return _imported.is_set()
+    return False
 
 
 @cache

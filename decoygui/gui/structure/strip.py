@@ -55,9 +55,9 @@ class ResidueStrip(ResiduePlot):
         self._kinds = secondary_structure(shape.residues, shape.ca, shape.mask)
         values = np.where(shape.mask, column.values, np.nan)
         heights = (values - span[0]) / (span[1] - span[0]) * _BAR_PIXELS
-        bars = np.arange(_BAR_PIXELS)[:, None, None] < np.maximum(heights, 1)[:, None]
+        bars = _painted(np.arange(_BAR_PIXELS)[:, None] < np.maximum(heights, 1), shape.colours)
         columns = max(_COLUMNS // len(values), 1)
-        rows = [self._track(columns), np.repeat(bars * shape.colours, columns, axis=1)]
+        rows = [self._track(columns), np.repeat(bars, columns, axis=1)]
         self.image.setImage(np.concatenate(rows), autoLevels=False)
         line = np.full(len(values), np.nan) if line is None else np.clip(line, *span)
         self.line.setData(np.arange(len(values)) + 0.5, line, pen=colours().text)
@@ -105,5 +105,10 @@ class ResidueStrip(ResiduePlot):
             halves[end - 2 * columns : end] = np.linspace(*_ARROW, 2 * columns)
         theme = colours()
         paints = rgba([theme.muted, theme.muted, theme.text])[kinds]
-        inside = np.abs(np.arange(_TRACK_PIXELS) - 12.5)[:, None, None] < halves[:, None]
-        return np.asarray(inside * paints)
+        return _painted(np.abs(np.arange(_TRACK_PIXELS) - 12.5)[:, None] < halves, paints)
+
+
+def _painted(inside: Bools, paints: Bytes) -> Bytes:
+    """(rows, columns, 4): each column's colour where `inside`, and transparent elsewhere."""
+    whole_pixels = np.ascontiguousarray(paints).view(np.uint32)[:, 0]
+    return np.asarray((inside * whole_pixels)[..., None].view(np.uint8))
