@@ -77,9 +77,8 @@ class Isomap(IsomapSettings, LandmarkMap):
         start = np.random.default_rng(self.seed).normal(size=len(products))
         sizes, axes = eigsh(products, min(self.latent, len(products) - 1), which="LA", v0=start)
         kept = np.flatnonzero(sizes > 1e-6 * sizes.max())[::-1]
-        axes = axes[:, kept] * np.sign((axes[:, kept] ** 3).sum(axis=0) + 1e-12)  # long tails right
         self.projection_ = np.zeros((len(products), self.latent))
-        self.projection_[:, : len(kept)] = axes / np.sqrt(sizes[kept])
+        self.projection_[:, : len(kept)] = axes[:, kept] / np.sqrt(sizes[kept])
 
     def _place(self, inputs: Floats) -> Floats:
         """Triangulation from the paths to all landmarks, each by way of a near one."""

@@ -7,9 +7,10 @@ from decoygui.settings import Settings, setting
 
 MAPS = ("autoencoder", "pca", "isomap", "tsne", "tsne-autoencoder")
 WALKS = ("hop", "decode", "deform")
+NATIVE = "native"  # stands for a model's name where a walk passes through the native
 
 ISOMAP_LANDMARKS, MOST_ISOMAP_LANDMARKS = 1500, 10_000
-TSNE_LANDMARKS = 5000
+TSNE_LANDMARKS, TSNE_INPUTS = 5000, 15
 
 
 @dataclass
@@ -21,14 +22,13 @@ class LandmarkSettings(SpaceSettings):
         kind=int,
         minimum=4,
         maximum=100_000,
-        advanced=True,
     )
 
 
 @dataclass
 class IsomapSettings(LandmarkSettings):
     neighbours: int = setting(
-        10, "Isomap joins each decoy to this many others.", minimum=1, maximum=200, advanced=True
+        10, "Isomap joins each decoy to this many others.", minimum=1, maximum=200
     )
 
 
@@ -39,7 +39,6 @@ class TSNESettings(LandmarkSettings):
         "About how many neighbours t-SNE keeps each decoy close to.",
         minimum=1,
         maximum=200,
-        advanced=True,
     )
 
 

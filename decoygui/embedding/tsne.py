@@ -6,10 +6,9 @@ import numpy as np
 
 from decoygui.arrays import Floats
 from decoygui.embedding.landmarks import LandmarkMap
-from decoygui.embedding.map_settings import TSNE_LANDMARKS, TSNESettings
+from decoygui.embedding.map_settings import TSNE_INPUTS, TSNE_LANDMARKS, TSNESettings
 from decoygui.embedding.pca import principal_axes
 from decoygui.jobs.job import Job
-from decoygui.jobs.threads import CORES
 from decoygui.settings import BadSetting
 
 _PHASES = ((150, 12.0), (350, 1.0))  # iterations, and how much attraction is exaggerated
@@ -22,7 +21,7 @@ class TSNE(TSNESettings, LandmarkMap):
     """Only nearness means anything in it: its axes and long distances do not."""
 
     title = "t-SNE"
-    inputs = 15
+    inputs = TSNE_INPUTS
     default_landmarks = TSNE_LANDMARKS
 
     def check(self) -> None:
@@ -41,7 +40,8 @@ class TSNE(TSNESettings, LandmarkMap):
             perplexity=min(self.perplexity, nearest.shape[1] / 3),
             knn_index=PrecomputedNeighbors(nearest, distances),
         )
-        layout = TSNEEmbedding(self._start(), affinities, n_jobs=CORES)
+        # One thread: OpenMP's threads wait for each other, and all but stop on a busy machine.
+        layout = TSNEEmbedding(self._start(), affinities, n_jobs=1)
         step = max(1, min(10, _STEP_WORK // size))
         job.stage("Laying out the t-SNE map", sum(count for count, _ in _PHASES))
         for count, exaggeration in _PHASES:

@@ -4,7 +4,7 @@ import numpy as np
 
 from decoygui.arrays import Floats
 
-_RIDGE = 1e-4  # on standardised features; settles those that are constant or alike
+_RIDGE = 0.01  # on standardised features; settles those that are constant or alike
 
 
 def fit_regression(features: Floats, values: Floats, weights: Floats, sigmoid: bool) -> Floats:

@@ -21,7 +21,6 @@ from decoygui.scoring.regressor_settings import RegressorSettings
 _RADII = (1.0, 2.0, 4.0, 8.0)  # angstroms, as in GDT_TS
 _MOST_NEIGHBOURS = 500  # enough to tell a density
 _SAME = 0.01  # angstroms; a decoy is not its own neighbour
-_SPACES: dict[str, type[Embedder]] = {"pca": PCA, "autoencoder": Autoencoder, "isomap": Isomap}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +68,21 @@ def features_of(pool: Pool, peers: Pool, settings: RegressorSettings, job: Job) 
     context = [*own[pool.distinct].mean(axis=0), np.log(np.median(lengths))]
     shared = np.column_stack([own, np.tile(context, (len(pool), 1))])
     completeness = np.minimum(lengths / np.median(peers.mask.sum(axis=1)), 1)
-    return Features(codes, their_codes, shared, completeness)
+    # An axis's direction is an accident, so its longer tail is made to point up.
+    signs = np.where(((their_codes - their_codes.mean(axis=0)) ** 3).sum(axis=0) < 0, -1, 1)
+    return Features(codes * signs, their_codes * signs, shared, completeness)
 
 
 def _map_of(peers: Pool, settings: RegressorSettings, job: Job) -> Embedder:
-    kind = _SPACES[settings.space]
-    if kind is PCA or len(peers) < kind.fewest_decoys:  # so few lie in a flat space anyway
-        frame = frame_of(peers)
-        prepared = Prepared(frame, frame.deviations(peers, job), all_training(len(peers)))
-        return PCA(settings.latent, settings.seed).fit_prepared(prepared, job)
-    return kind(latent=settings.latent, seed=settings.seed).fit(peers, job)
+    latent, seed = settings.latent, settings.seed
+    if settings.space == "autoencoder" and len(peers) >= Autoencoder.fewest_decoys:
+        return Autoencoder(latent, seed, recipe=settings.recipe).fit(peers, job)
+    if settings.space == "isomap" and len(peers) >= Isomap.fewest_decoys:
+        return Isomap(latent, seed).fit(peers, job)
+    # Also for pools too small for the others: so few decoys lie in a flat space anyway.
+    frame = frame_of(peers)
+    prepared = Prepared(frame, frame.deviations(peers, job), all_training(len(peers)))
+    return PCA(latent, seed).fit_prepared(prepared, job)
 
 
 def _spread(deviations: Deviations) -> float:

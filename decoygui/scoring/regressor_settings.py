@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from decoygui.embedding.settings import RECIPES
 from decoygui.settings import Settings, setting
 
 REGRESSIONS = ("perceptron", "linear")
@@ -45,5 +46,8 @@ class RegressorSettings(Settings):
         minimum=10,
         maximum=100_000,
         advanced=True,
+    )
+    recipe: str = setting(
+        "tuned", "How an autoencoder map is trained.", choices=RECIPES, advanced=True
     )
     seed: int = setting(0, "One seed gives one result.", minimum=0, advanced=True)

@@ -8,7 +8,7 @@ import numpy as np
 from decoygui.amino_acids import ATOM_SLOTS, CA
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.embedding.embedder import Reconstructor
-from decoygui.embedding.map_settings import WalkSettings
+from decoygui.embedding.map_settings import NATIVE, WalkSettings
 from decoygui.embedding.pca import PCA
 from decoygui.embedding.walks import Line, central_row, deform, hop
 from decoygui.geometry.superposition import best_motions
@@ -16,8 +16,6 @@ from decoygui.jobs.job import Job
 from decoygui.problems import Problem
 from decoygui.residues import Residues
 from decoygui.workflows.maps import Map
-
-NATIVE = "native"
 
 
 class CannotWalk(Problem):

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
+
+from decoygui.scoring.regression import fit_regression, regress
+
+RANDOM = np.random.default_rng(0)
+FEATURES = RANDOM.normal(size=(200, 3)) * [1, 10, 0.1] + [0, 50, -3]
+WEIGHTS = RANDOM.dirichlet(np.ones(200))
+VALUES = expit((FEATURES - [0, 50, -3]) @ [1.5, -0.1, 0])
+
+
+def test_linear_regression_equals_scikit_learns():
+    inputs = StandardScaler().fit_transform(FEATURES, sample_weight=WEIGHTS)
+    expected = Ridge(alpha=0.01).fit(inputs, VALUES, WEIGHTS).predict(inputs)
+    fitted = fit_regression(FEATURES, VALUES, WEIGHTS, sigmoid=False)
+    assert regress(fitted, FEATURES, sigmoid=False) == pytest.approx(expected)
+
+
+def test_the_perceptron_recovers_a_sigmoid():
+    fitted = fit_regression(FEATURES, VALUES, WEIGHTS, sigmoid=True)
+    assert regress(fitted, FEATURES, sigmoid=True) == pytest.approx(VALUES, abs=0.02)
+
+
+def test_unknown_features_give_the_mean_and_constant_ones_count_for_nothing():
+    features = np.column_stack([FEATURES, np.full(200, 4.2)])
+    fitted = fit_regression(features, VALUES, WEIGHTS, sigmoid=False)
+    unknown = np.array([[np.nan, np.nan, np.nan, 9.0]])
+    assert regress(fitted, unknown, sigmoid=False) == pytest.approx([WEIGHTS @ VALUES])
