@@ -1,0 +1,52 @@
+"""``decoygui evaluate``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from decoygui.cli import options, targets
+from decoygui.cli.output import deliver
+from decoygui.cli.terminal import terminal_job
+from decoygui.scoring.evaluation.settings import EvaluationSettings
+
+
+@click.command("evaluate")
+@targets.argument
+@click.option(
+    "--method",
+    "methods",
+    metavar="NAME",
+    multiple=True,
+    required=True,
+    help="Anything that rank or fit takes, such as dl-pro, svm, ec:dfire, column:VoroMQA or the "
+    "path of a saved scorer. Can be repeated.",
+)
+@options.outputs
+@options.tables("--per-pool", help="Also write each pool's figures here.")
+@options.tables("--roc", help="Also write the points of the ROC curves here.")
+@targets.natives
+@options.from_settings(EvaluationSettings)
+def command(
+    paths: tuple[Path, ...],
+    methods: tuple[str, ...],
+    outputs: tuple[Path, ...],
+    per_pool: tuple[Path, ...],
+    roc: tuple[Path, ...],
+    natives: tuple[Path, ...],
+    **settings: Any,
+) -> None:
+    """Judge methods on targets whose answers are known.
+
+    Rows for consensus, one answer per pool and random picks stand beside them. A TARGET is a folder
+    with decoys and a native or a table of labels, or a folder of such folders.
+    """
+    from decoygui.workflows.evaluate import evaluate
+
+    with terminal_job() as job:
+        pools = targets.pools_of(paths, job)
+        evaluation = evaluate(pools, methods, EvaluationSettings(**settings), natives, job)
+    deliver(evaluation.table(), outputs)
+    for table, files in (evaluation.pool_table, per_pool), (evaluation.roc_table, roc):
+        if files:
+            deliver(table(), files)

@@ -1,0 +1,57 @@
+"""``decoygui fit``."""
+
+from dataclasses import make_dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from decoygui.cli import options, targets
+from decoygui.cli.terminal import terminal_job
+from decoygui.scoring.trainable import NAMES, TRAINABLE, is_trainable
+from decoygui.settings import Settings
+
+_EVERY_SETTING: type[Settings] = make_dataclass(
+    "EverySetting",
+    [],
+    bases=tuple(TRAINABLE[name].settings for name in ("regressor", "svm", "dl-pro")),
+)
+
+
+@click.command("fit")
+@targets.argument
+@click.option("--method", metavar="NAME", default="dl-pro", show_default=True, help=f"{NAMES}.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="SCORER",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="Where the scorer is saved. rank and evaluate take this path as a method.",
+)
+@targets.natives
+@options.from_settings(_EVERY_SETTING)
+def command(
+    paths: tuple[Path, ...], method: str, output: Path, natives: tuple[Path, ...], **values: Any
+) -> None:
+    """Train a scorer on targets whose answers are known.
+
+    A TARGET is a folder with decoys and a native or a table of labels, or a folder of such folders.
+    """
+    if not is_trainable(method):
+        raise click.BadParameter(f"choose from {NAMES}", param_hint="--method")
+    source = click.get_current_context().get_parameter_source
+    given = {name: v for name, v in values.items() if source(name) != ParameterSource.DEFAULT}
+    settings = TRAINABLE[method.partition(":")[0]].settings()
+    if foreign := sorted(given.keys() - settings.get_params().keys()):
+        raise click.UsageError(f"{method} does not take --{foreign[0].replace('_', '-')}.")
+    settings.set_params(**given).check()
+
+    from decoygui.scoring.fitted import save_scorer
+    from decoygui.workflows.fit import fit
+
+    with terminal_job() as job:
+        scorer = fit(targets.pools_of(paths, job), method, settings, natives, job)
+    save_scorer(scorer, output)
+    click.echo(f"Wrote {output}", err=True)
