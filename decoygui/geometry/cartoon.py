@@ -37,7 +37,8 @@ def cartoon(residues: Residues, ca: Floats, mask: Bools, steps: int = 6, sides: 
     """
     kinds = secondary_structure(residues, ca, mask)
     pieces = np.split(np.arange(len(ca)), np.flatnonzero(~bonded(residues, ca, mask)) + 1)
-    parts = [(np.empty((0, 3)), np.empty((0, 3)), np.empty((0, 2, 3)), np.empty(0, int))]
+    nothing = np.empty((0, 3)), np.empty((0, 3)), np.empty((0, 2, 3)), np.empty(0, int)
+    parts: list[tuple[Floats, Floats, Floats, Ints]] = [nothing]
     for piece in pieces:
         if mask[piece[0]]:
             places, sections = _sections(kinds[piece], steps)

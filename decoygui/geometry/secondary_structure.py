@@ -63,7 +63,7 @@ def _helical(ca: Floats, piece: Ints) -> Bools:
         for offset in range(5 - step):
             turns &= fits[offset : offset + len(turns)]
     helical = np.zeros(len(ca), bool)
-    helical[np.flatnonzero(turns)[:, None] + [1, 2, 3]] = True
+    helical[np.flatnonzero(turns)[:, None] + np.arange(1, 4)] = True
     return helical
 
 
@@ -91,4 +91,4 @@ def _near_pairs(points: Floats, reach: float) -> Ints:
     i = np.repeat(np.arange(len(x)), counts)
     j = i + np.arange(len(i)) - np.repeat(np.cumsum(counts) - counts, counts)
     near = (x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2 + (z[i] - z[j]) ** 2 < reach**2
-    return order[np.stack([i[near], j[near]])]
+    return np.stack([order[i[near]], order[j[near]]])

@@ -114,9 +114,10 @@ def _as_distances(errors: Column) -> Column:
 def _overview(errors: Column) -> tuple[Floats, tuple[float, float]]:
     """The pool's median distance at each residue, and a range that suits most of its models."""
     sample = _as_distances(errors.sliced(np.s_[:: len(errors.values) // _SAMPLE + 1])).values
-    known = np.ma.masked_invalid(sample)
-    high = float(f"{np.percentile(known.compressed(), 90):.1g}") if known.count() else 0
-    return np.ma.median(known, axis=0).filled(np.nan), (0, high or 1)
+    known = np.isfinite(sample)
+    high = float(f"{np.percentile(sample[known], 90):.1g}") if known.any() else 0
+    middles = np.sort(sample, axis=0)[known.sum(axis=0) // 2, np.arange(sample.shape[1])]
+    return middles, (0, high or 1)
 
 
 def _split(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:

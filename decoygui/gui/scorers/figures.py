@@ -23,7 +23,10 @@ def figure(value: float, digits: int = 3) -> str:
 
 class Figures(QTableWidget):
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, showGrid=False, alternatingRowColors=True)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setTabKeyNavigation(False)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from decoygui.columns import Better
 from decoygui.gui.controls import Choice, Label, counted, row_of, tool_button
 from decoygui.gui.files import ask_to_open
 from decoygui.gui.scorers.scores import score_columns
+from decoygui.gui.scorers.stacking import stack
 from decoygui.gui.scorers.tick_list import Entry, TickList
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
@@ -36,10 +37,7 @@ class MethodPicker(QWidget):
         self.add = tool_button(
             "file-plus-outline", "Add a scorer that Fit saved", self._ask, "Add…"
         )
-        layout = QVBoxLayout(self, spacing=4)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row_of(self.title, None, self.add))
-        layout.addWidget(self.list)
+        stack(self, row_of(self.title, None, self.add), self.list)
         self.list.toggled.connect(self._tick)
 
     @property

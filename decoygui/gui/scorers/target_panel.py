@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter, QWidget
 
 from decoygui.gui.controls import Label, allow, row_of
 from decoygui.gui.form import SettingsForm
@@ -18,6 +18,7 @@ Answer = TypeVar("Answer")
 
 class TargetPanel(Panel):
     verb = ""  # on the button, and the topic of the job
+    stoppable = False  # whether the job can end early and keep what it has
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -91,7 +92,9 @@ class TargetPanel(Panel):
             keep(answer)
 
         command = self.picker.targets.command(self.verb.lower(), options)
-        request = self.bench.jobs.submit(title, work, done, topic=self.verb, command=command)
+        request = self.bench.jobs.submit(
+            title, work, done, topic=self.verb, command=command, stoppable=self.stoppable
+        )
 
     def _whole_set_up(self) -> object:
         return self.set_up(), list(self.picker.targets.chosen)
@@ -101,16 +104,3 @@ class TargetPanel(Panel):
             self.bench.jobs.cancel(request)
         else:
             self.begin()
-
-
-def scrolling(*parts: QWidget) -> QScrollArea:
-    """One above the other, at the top."""
-    widget = QWidget()
-    layout = QVBoxLayout(widget, spacing=4)
-    layout.setContentsMargins(4, 0, 4, 0)
-    for part in parts:
-        layout.addWidget(part)
-    layout.addStretch()
-    area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
-    area.setWidget(widget)
-    return area

@@ -4,11 +4,12 @@ from collections.abc import Hashable
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from decoygui.gui.controls import Label, allow, counted, row_of, tool_button, tooltip
 from decoygui.gui.files import ask_for_folder
 from decoygui.gui.job_queue import Request, Status
+from decoygui.gui.scorers.stacking import stack
 from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
 from decoygui.gui.scorers.tick_list import Entry, TickList
 from decoygui.gui.workbench import Workbench
@@ -35,11 +36,8 @@ class TargetPicker(QWidget):
         self.problem = Label(tone="problem", wrap=True)
         self.problem.hide()
 
-        layout = QVBoxLayout(self, spacing=4)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row_of(self.title, None, self.add, self.all, self.clear))
-        for part in (self.list, self.skipped, self.problem):
-            layout.addWidget(part)
+        header = row_of(self.title, None, self.add, self.all, self.clear)
+        stack(self, header, self.list, self.skipped, self.problem)
         self.list.toggled.connect(self._tick)
         bench.jobs.ended.connect(self._show_problem)
 

@@ -24,7 +24,8 @@ class TickList(QTreeWidget):
     toggled = Signal(object, bool)  # an entry's key, and whether it is ticked now
 
     def __init__(self, name: str, empty_text: str = "") -> None:
-        super().__init__(columnCount=2, rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__(columnCount=2)
+        self.setRootIsDecorated(False)
         self.setAccessibleName(name)
         self.setHeaderHidden(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -58,8 +59,7 @@ class TickList(QTreeWidget):
                     item.setToolTip(column, tooltip(f"{entry.name}\n{entry.tip}".strip()))
 
     def rows(self) -> list[QTreeWidgetItem]:
-        root = self.invisibleRootItem()
-        return [root.child(index) for index in range(root.childCount())]
+        return self.findItems("", Qt.MatchFlag.MatchContains)
 
     def _announce(self, item: QTreeWidgetItem) -> None:
         self._shown = None

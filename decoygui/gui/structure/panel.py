@@ -39,7 +39,8 @@ class StructurePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.colour = Choice("What the colours of the cartoon stand for", 5)
-        self.over = QCheckBox("Over", checked=True)
+        self.over = QCheckBox("Over")
+        self.over.setChecked(True)
         self.over.setToolTip(tooltip("Draw the reference too, in grey"))
         self.reference = Choice("What the selection is superposed on and compared with", 5)
         self.map_kind = Choice(
@@ -69,14 +70,16 @@ class StructurePanel(Panel):
             top.setStretchFactor(choice, 1)
         self.body.addLayout(top)
         below = QWidget()
-        lower = QVBoxLayout(below, spacing=4)
+        lower = QVBoxLayout(below)
+        lower.setSpacing(4)
         lower.setContentsMargins(0, 0, 0, 0)
         header = row_of(self.map_kind)
         header.addWidget(self.readout, 1)
         lower.addLayout(header)
         lower.addWidget(self.map)
         splitter = QSplitter(Qt.Orientation.Vertical)
-        for index, (part, stretch) in enumerate([(self.viewer, 3), (self.strip, 0), (below, 1)]):
+        stretches: dict[QWidget, int] = {self.viewer: 3, self.strip: 0, below: 1}
+        for index, (part, stretch) in enumerate(stretches.items()):
             splitter.addWidget(part)
             splitter.setStretchFactor(index, stretch)
         splitter.setSizes([300, 100, 230])
