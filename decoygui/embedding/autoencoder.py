@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from decoygui.arrays import Floats, Ints
+from decoygui.arrays import Floats
 from decoygui.embedding.embedder import Reconstructor
 from decoygui.embedding.examples import Examples, Features
 from decoygui.embedding.history import Epoch
@@ -16,8 +16,10 @@ from decoygui.embedding.layout import Layout, layout_of
 from decoygui.embedding.lesson import Learned, Lesson
 from decoygui.embedding.pca import PCA, principal_axes, sample_for_axes
 from decoygui.embedding.preparation import Deviations, Prepared, chunk_for
+from decoygui.embedding.quiet import QuietJob
 from decoygui.embedding.recipes import recipe_of
 from decoygui.embedding.settings import TrainSettings
+from decoygui.embedding.split import evenly
 from decoygui.embedding.weights import random_weights, start_as_pca
 from decoygui.jobs.job import Job
 
@@ -43,13 +45,14 @@ class Autoencoder(TrainSettings, Reconstructor):
         layout = layout_of(self, len(prepared.frame.residues))
         features = _tuned_features(prepared, pca, layout, job) if tuned else _raw_features(pca)
         validation = deviations.take(
-            _at_most(split.validation, _VALIDATED) if tuned else split.validation
+            evenly(split.validation, _VALIDATED) if tuned else split.validation
         )
-        watched_rows = _at_most(np.arange(len(deviations)), _WATCHED)
+        watched_rows = evenly(np.arange(len(deviations)), _WATCHED)
         train = features.examples(deviations.take(split.train), pca, job)
-        weights = random_weights(layout, train.inputs, np.random.default_rng([self.seed, 0]))
+        random = np.random.default_rng([self.seed, 0])
+        weights = random_weights(layout, train.inputs, random)
         if tuned:
-            start_as_pca(layout, weights)
+            start_as_pca(layout, weights, random)
         return Lesson(
             layout=layout,
             features=features,
@@ -62,7 +65,9 @@ class Autoencoder(TrainSettings, Reconstructor):
             validation=features.examples(validation, pca, job),
             pca_mse=pca.mse(validation, job),
             watched_rows=watched_rows,
-            watched=features.examples(deviations.take(watched_rows), pca, job),
+            watched=None
+            if isinstance(job, QuietJob)
+            else features.examples(deviations.take(watched_rows), pca, job),
         )
 
     def encode(self, deviations: Deviations, job: Job) -> Floats:
@@ -78,10 +83,6 @@ class Autoencoder(TrainSettings, Reconstructor):
 
     def rebuild(self, codes: Floats, job: Job) -> Floats:
         return self.learned_.features.values(job.offload(_decode, self.learned_, codes))
-
-
-def _at_most(rows: Ints, count: int) -> Ints:
-    return rows if len(rows) <= count else rows[np.linspace(0, len(rows) - 1, count).astype(int)]
 
 
 def _raw_features(pca: PCA) -> Features:

@@ -1,6 +1,7 @@
 """The batches of a training, drawn here so that one seed gives one result on any device."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,12 @@ class Feed:
     def _batches(self, rows: Ints) -> Batches:
         padded = np.resize(rows, self._shape)
         chosen = self._examples.take(padded)
+        if self._recipe.blending:
+            others = self._examples.take(
+                self._random.integers(len(self._examples), size=self._shape)
+            )
+            ways = self._random.random((*self._shape, 1), np.float32) * self._recipe.blending
+            chosen = _blended(chosen, others, ways)
         inputs, targets = chosen.inputs, chosen.targets
         real = (np.arange(padded.size) < len(rows)).reshape(*self._shape, 1)
         if chosen.present is None:
@@ -58,3 +65,13 @@ class Feed:
             inputs = inputs + self._noise[start : start + padded.size].reshape(inputs.shape)
         seeds = self._random.integers(2**30, size=(len(inputs), 2), dtype=np.int32)
         return Batches(inputs, targets, shares, seeds)
+
+
+def _blended(these: Examples, those: Examples, ways: Floats) -> Examples:
+    """Points between decoys, so that the network stays near linear where it has none to go by."""
+    inputs = these.inputs + ways * (those.inputs - these.inputs)
+    if these.targets is None or those.targets is None:
+        return replace(these, inputs=inputs)
+    assert these.present is not None and those.present is not None
+    targets = these.targets + ways * (those.targets - these.targets)
+    return Examples(inputs, targets, these.present & those.present, these.lost)

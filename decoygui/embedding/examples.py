@@ -8,6 +8,7 @@ import numpy as np
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.embedding.pca import PCA
 from decoygui.embedding.preparation import Deviations, chunk_for
+from decoygui.embedding.split import evenly
 from decoygui.jobs.job import Job
 
 
@@ -29,6 +30,9 @@ class Examples:
         return type(self)(
             self.inputs[rows], self.targets[rows], self.present[rows], self.lost[rows]
         )
+
+    def thinned(self, most: int) -> Self:
+        return self.take(evenly(np.arange(len(self)), most))
 
 
 @dataclass(frozen=True, eq=False)

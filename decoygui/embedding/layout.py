@@ -21,7 +21,7 @@ class Layout:
     tied: bool
     orthogonal: bool
     variational: bool
-    bypass: bool  # a linear path beside each half, whose own last layer is then linear too
+    bypass: bool  # a linear path beside each half; the code is then linear too
 
     @property
     def widths(self) -> tuple[int, ...]:
@@ -52,8 +52,10 @@ class Layout:
         return replace(self, encoder=kinds["encoder"], decoder=kinds["decoder"])
 
     def activates(self, half: str, layer: int) -> bool:
-        last = self.depth - 1 if half == "encoder" else 0
-        return not (self.bypass and layer == last)
+        """The output is linear, unless it is the only place for the decoder's activation."""
+        if half == "decoder":
+            return layer > 0 or self.depth == 1
+        return layer < self.depth - 1 or not self.bypass
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The arrays of weights, by ``half/layer/part``. A kernel is (inputs, outputs)."""
@@ -65,7 +67,7 @@ class Layout:
                 shapes[f"{half}/{layer}/bias"] = shape[1:]
                 if self.activates(half, layer) and getattr(self, half) != "sigmoid":
                     shapes[f"{half}/{layer}/slope"] = shape[1:]
-        if self.decoder == "sigmoid" and not self.bypass:
+        if self.decoder == "sigmoid" and self.depth == 1:
             # Deviations are unbounded, so a last sigmoid is stretched over the training decoys'.
             shapes["decoder/0/reach"] = self.sizes[:1]
         if self.bypass:

@@ -31,4 +31,4 @@ class Lesson:
     validation: Examples
     pca_mse: float  # on the validation examples
     watched_rows: Ints  # of the pool, whose codes are published as they move
-    watched: Examples
+    watched: Examples | None  # None where no one follows the training

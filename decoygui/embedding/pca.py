@@ -7,6 +7,7 @@ import numpy as np
 from decoygui.arrays import Floats, Ints
 from decoygui.embedding.embedder import Reconstructor
 from decoygui.embedding.preparation import Deviations, Prepared, chunk_for
+from decoygui.embedding.split import evenly
 from decoygui.jobs.job import Job
 
 _MOST_VALUES = 12_000_000  # a sample of this size settles the axes, and keeps Cancel prompt
@@ -70,8 +71,7 @@ class PCA(Reconstructor):
 
 def sample_for_axes(prepared: Prepared) -> Ints:
     """The training rows, or evenly spaced ones where there are more than the axes need."""
-    rows = prepared.split.train
-    return rows[:: -(-len(rows) * prepared.deviations.values.shape[1] // _MOST_VALUES)]
+    return evenly(prepared.split.train, _MOST_VALUES // prepared.deviations.values.shape[1])
 
 
 def principal_axes(values: Floats, count: int) -> tuple[Floats, Floats, Floats]:

@@ -1,6 +1,7 @@
-"""A job for one training among many."""
+"""Jobs that train many models."""
 
-from decoygui.jobs.job import Executor, Job
+from decoygui.jobs.job import Job
+from decoygui.jobs.worker import Worker
 
 
 class QuietJob(Job):
@@ -9,6 +10,12 @@ class QuietJob(Job):
     A model that was stopped half way could not be compared with the others.
     """
 
-    def __init__(self, parent: Job, worker: Executor | None = None) -> None:
-        super().__init__(worker=worker or parent._worker)
+    def __init__(self, parent: Job) -> None:
+        super().__init__(worker=parent._worker)
         self.cancelled = parent.cancelled
+
+
+def recycle_worker(job: Job) -> None:
+    """End the job's worker process, if it has one. The next piece of work starts another."""
+    if isinstance(job._worker, Worker):
+        job._worker.close()

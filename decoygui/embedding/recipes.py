@@ -8,6 +8,9 @@ from decoygui.arrays import Floats, Ints
 from decoygui.embedding.settings import TrainSettings
 
 _WARM_UP_STEPS = 30
+_EPOCH_STEPS = 48  # a small pool is passed over several times in an epoch, to come near this
+_MOST_STEPS = 20_000
+_FEWEST_EPOCHS = 8
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Recipe:
     passes: int = 1  # over the training decoys in each epoch
     anneals: bool = False  # the rate warms up, and then falls along a cosine
     noise: float = 0.0  # added to the inputs, as a share of their spread
+    blending: float = 0.0  # the furthest that a decoy is moved towards another, as a share
     weight_decay: float = 0.0
     averaging: float = 1.0  # the newest weights' share in the running average that is judged
     keeps_best: bool = False
@@ -43,17 +47,20 @@ def recipe_of(settings: TrainSettings, decoys: int) -> Recipe:
             settings.epochs or 100, settings.batch_size or 256, settings.learning_rate or 0.008
         )
     batch_size = settings.batch_size or (64 if decoys < 4000 else 128)
-    passes = max(1, 32 * batch_size // decoys)
-    steps = min(800 + decoys // 4, 20_000)
-    epochs = settings.epochs or max(8, round(steps * batch_size / (passes * decoys)))
+    passes = max(1, round(_EPOCH_STEPS * batch_size / decoys))
+    steps = min(110 * decoys**0.42, _MOST_STEPS)
+    epochs = settings.epochs or max(_FEWEST_EPOCHS, round(steps * batch_size / (passes * decoys)))
     return Recipe(
         epochs,
         batch_size,
         settings.learning_rate or 0.003,
         passes,
         anneals=True,
-        noise=0.6 * min(1, (200 / decoys) ** 0.3),
+        # The fewer the decoys, in all and for each axis, the more the network is held back.
+        noise=0.3 * min(1, (1000 / decoys) ** 0.3),
+        blending=0.6 * min(1, 12 * settings.latent / decoys),
+        weight_decay=0.5 * min(1, 1000 / decoys),
         averaging=0.02,
         keeps_best=True,
-        patience=None if settings.epochs else max(5, epochs // 3),
+        patience=None if settings.epochs else max(_FEWEST_EPOCHS, epochs // 3),
     )

@@ -59,6 +59,11 @@ def cross_splits(pool: Pool, folds: int, seed: int) -> list[Split]:
     return splits
 
 
+def evenly(rows: Ints, most: int) -> Ints:
+    """The rows, or `most` evenly spaced ones if there are more."""
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
+
+
 def _shuffled(pool: Pool, seed: int) -> tuple[Ints, int]:
     """Each row's place in a random order of the distinct decoys, and how many those are."""
     distinct, groups = np.unique(pool.first_copy, return_inverse=True)

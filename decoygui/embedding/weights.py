@@ -8,6 +8,7 @@ from decoygui.arrays import Floats
 from decoygui.embedding.layout import Layout
 
 SLOPES = {"identity": 1.0, "leaky-relu": 0.3, "prelu": 0.0}  # PReLU starts as in Keras
+_BENDS = 0.5
 _HEADROOM = 1.1  # a sigmoid never gets to its ends
 _FIRST_LOG_VARIANCE = -4.0  # a variational code starts sharp, so that the decoder heeds it
 
@@ -39,7 +40,7 @@ def random_weights(layout: Layout, inputs: Floats, random: np.random.Generator) 
     return weights
 
 
-def start_as_pca(layout: Layout, weights: Floats) -> None:
+def start_as_pca(layout: Layout, weights: Floats, random: np.random.Generator) -> None:
     """Make a network whose inputs are principal components pass on the leading ones."""
     arrays = named(layout, weights)
     linear = "bypass" if layout.bypass else "0"
@@ -51,3 +52,7 @@ def start_as_pca(layout: Layout, weights: Floats) -> None:
             array[:] = 1
         elif part == "kernel" and layer != "spread" and not layout.activates(half, int(layer)):
             array[:] = 0
+    if layout.bypass:
+        # With zero biases, every unit that reads the code would bend at its origin.
+        bias = arrays[f"decoder/{layout.depth - 1}/bias"]
+        bias[:] = random.normal(size=bias.shape) * _BENDS

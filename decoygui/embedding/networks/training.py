@@ -25,28 +25,22 @@ _ORTHOGONALITY = 1.0  # the penalty's weight, against the targets' mean square
 
 
 def train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:
-    recipe, trainer = lesson.recipe, _Trainer(lesson)
+    recipe, trainer, reporter = lesson.recipe, _Trainer(lesson), _Reporter(lesson, job)
     job.stage("Training", recipe.epochs)
     kept, kept_at = trainer.learned(), 0
     untrained = lowest = _mse(kept, lesson.validation)
-    sample = lesson.train.take(np.s_[:: -(-len(lesson.train) // BLOCK)])
-    history: list[Epoch] = []
-    drawn = -np.inf
     for number in range(1, recipe.epochs + 1):
         trainer.run_epoch(job)
+        is_last = number == recipe.epochs or job.stopping.is_set()
+        if not (is_last or recipe.keeps_best or lesson.watched is not None):
+            continue
         learned = trainer.learned()
         error = _mse(learned, lesson.validation)
-        history.append(Epoch(number, recipe.epochs, _mse(learned, sample), error, lesson.pca_mse))
         if not np.isfinite(error):
             break
         if error < lowest or not recipe.keeps_best:
             kept, kept_at, lowest = learned, number, error
-        event = history[-1]
-        if time.monotonic() - drawn > _REDRAW_SECONDS:
-            event = replace(event, rows=lesson.watched_rows, codes=encode(learned, lesson.watched))
-            drawn = time.monotonic()
-        job.publish(event)
-        job.advance()
+        reporter.report(number, learned, error)
         if job.stopping.is_set() or number - kept_at == recipe.patience:
             break
     if not error <= _DIVERGED * max(untrained, _spread(lesson) * lesson.features.scale**2):
@@ -54,7 +48,26 @@ def train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:
             f"The training diverged: its error was {error:.3g} square angstroms at epoch {number}. "
             f"Set a learning rate below {recipe.learning_rate:g}, or use the tuned recipe as it is."
         )
-    return kept, history
+    return kept, reporter.history
+
+
+class _Reporter:
+    def __init__(self, lesson: Lesson, job: Job) -> None:
+        self._lesson, self._job = lesson, job
+        self._sample = lesson.train.thinned(BLOCK)
+        self._drawn = -np.inf
+        self.history: list[Epoch] = []
+
+    def report(self, number: int, learned: Learned, validation_mse: float) -> None:
+        lesson = self._lesson
+        train_mse = _mse(learned, self._sample)
+        epoch = Epoch(number, lesson.recipe.epochs, train_mse, validation_mse, lesson.pca_mse)
+        self.history.append(epoch)
+        if lesson.watched is not None and time.monotonic() - self._drawn > _REDRAW_SECONDS:
+            epoch = replace(epoch, rows=lesson.watched_rows, codes=encode(learned, lesson.watched))
+            self._drawn = time.monotonic()
+        self._job.publish(epoch)
+        self._job.advance()
 
 
 def _mse(learned: Learned, examples: Examples) -> float:
@@ -64,7 +77,7 @@ def _mse(learned: Learned, examples: Examples) -> float:
 
 def _spread(lesson: Lesson) -> float:
     """The mean square of what the network has to give back."""
-    train = lesson.train.take(np.s_[:_LANDMARKS])
+    train = lesson.train.thinned(_LANDMARKS)
     return float(np.square(train.inputs if train.targets is None else train.targets).mean())
 
 
@@ -107,8 +120,7 @@ class _Trainer:
         learned = Learned(lesson.layout, lesson.features, self._state.average.numpy(), None)
         if not lesson.refines:
             return learned
-        chosen = lesson.train.take(np.s_[:: -(-len(lesson.train) // _LANDMARKS)])
-        return replace(learned, landmarks=encode(learned, chosen))
+        return replace(learned, landmarks=encode(learned, lesson.train.thinned(_LANDMARKS)))
 
 
 def _terms_of(lesson: Lesson) -> Terms:
