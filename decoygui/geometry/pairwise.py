@@ -17,10 +17,13 @@ from decoygui.geometry.lanes import (
     whole_lanes,
 )
 from decoygui.geometry.quaternions import (
+    NEWTON_STEPS,
+    SETTLED,
     Matrix,
     best_motion,
-    best_overlap,
     centred_covariance,
+    characteristic,
+    newton_step,
     squared_gap,
 )
 from decoygui.jobs.job import Job
@@ -28,6 +31,10 @@ from decoygui.jobs.threads import spread
 from decoygui.kernels import vector_kernel
 
 _CHUNK_WORK = 20_000_000  # pairs times residues
+
+# Where the kernel keeps what it knows of eight pairs, in a row of its state.
+_MINORS, _DETERMINANT, _GUESS, _STEP, _TOLERANCE = range(0, 5 * WIDTH, WIDTH)
+_NORM, _COUNT, _SQUARES, _ABOUT_CENTRES = range(5 * WIDTH, 9 * WIDTH, WIDTH)
 
 
 def rmsd_matrix(
@@ -58,7 +65,7 @@ def rmsd_matrix(
         if is_square:
             matrix[part.stop :, part] = matrix[part, part.stop : len(ca)].T
 
-    chunk = whole_lanes(min(1 + _CHUNK_WORK // max(other_mask.size, 1), 256))
+    chunk = whole_lanes(min(1 + _CHUNK_WORK // max(other_mask.size, 1), 128))
     spread(fill, len(ca), chunk, Job())
     return matrix[:, : len(other_ca)]
 
@@ -73,33 +80,57 @@ def _fill(
     least_overlap: float,
     matrix: Floats,
 ) -> None:
-    length = firsts.shape[1]
+    """Each stage is its own short loop over the rows, so the processor overlaps their waits."""
+    length, rows = firsts.shape[1], len(firsts)
+    state = np.empty((rows, 9 * WIDTH), np.float32)
     for index in range(start, len(blocks)):
         block, sizes = blocks[index], load(block_totals, index, PRESENCE)
-        block_is_whole = largest(length - sizes) == 0
         x, y, z = point_in(block_totals, index)
-        block_squares = x + y + z
-        for row in range(len(firsts)):
-            first, size = firsts[row], first_totals[row, 3]
-            xx, xy, xz, yx, yy, yz, zx, zy, zz = _products(first, block)
-            if block_is_whole and size == length:
-                x = y = z = u = v = w = splat(0)
+        block_squares, block_is_whole = x + y + z, largest(length - sizes) == 0
+        for row in range(rows):
+            if block_is_whole and first_totals[row, 3] == length:
+                covariance, count = _products(firsts[row], block), sizes
                 own_squares = first_totals[row, 0] + first_totals[row, 1] + first_totals[row, 2]
-                count, squares = sizes, block_squares + own_squares
+                squares = about_centres = block_squares + own_squares
             else:
-                x, y, z, u, v, w, count, squares = _shared_sums(first, block)
-            sums = xx, xy, xz, x, yx, yy, yz, y, zx, zy, zz, z, u, v, w, count
-            overlap, norm = best_overlap(centred_covariance(sums))
-            centring = (x * x + y * y + z * z + u * u + v * v + w * w) / larger(count, 1.0)
-            residual = squares - centring - 2.0 * overlap * norm
+                sums, squares, about_centres = _shared_sums(firsts[row], block)
+                covariance, count = centred_covariance(sums), sums[15]
+            norm, minors, determinant, guess = characteristic(covariance)
+            known = (
+                minors,
+                determinant,
+                guess,
+                guess,
+                SETTLED * guess,
+                norm,
+                count,
+                squares,
+                about_centres,
+            )
+            for place in range(9):
+                store(state, row, place * WIDTH, known[place])
+
+        for _ in range(NEWTON_STEPS):
+            unsettled = splat(0)
+            for row in range(rows):
+                minors, determinant = load(state, row, _MINORS), load(state, row, _DETERMINANT)
+                guess = load(state, row, _GUESS)
+                step = newton_step(minors, determinant, guess, load(state, row, _STEP))
+                store(state, row, _GUESS, guess - step)
+                store(state, row, _STEP, step)
+                unsettled = larger(unsettled, step - load(state, row, _TOLERANCE))
+            if largest(unsettled) == 0:
+                break
+
+        for row in range(rows):
+            overlap = (1.0 + load(state, row, _GUESS)) * load(state, row, _NORM)
+            residual = load(state, row, _ABOUT_CENTRES) - 2.0 * overlap
+            count, squares = load(state, row, _COUNT), load(state, row, _SQUARES)
             # For near copies that difference is mostly rounding, so measure them directly.
             if largest(1e-4 * squares - residual) > 0:
-                direct, bound = (
-                    _residual(first, block, best_motion(sums)),
-                    residual + 1e-6 * squares,
-                )
-                residual = where(direct < bound, direct, larger(residual, 0.0))
-            needed = larger(least_overlap * larger(sizes, size), 1.0)
+                direct = _direct_residual(firsts[row], block)
+                residual = where(direct < residual + 1e-6 * squares, direct, larger(residual, 0.0))
+            needed = larger(least_overlap * larger(sizes, first_totals[row, 3]), 1.0)
             store(matrix, row, index * WIDTH, where(count < needed, np.nan, sqrt(residual / count)))
 
 
@@ -116,8 +147,10 @@ def _products(first: Floats, block: Floats) -> Matrix:
 
 
 @vector_kernel
-def _shared_sums(first: Floats, block: Floats) -> Matrix:
-    """Over the shared residues: each side's coordinates, their count, and all their squares."""
+def _shared_sums(first: Floats, block: Floats) -> tuple[Matrix, Lanes, Lanes]:
+    """The 4 x 4 sums over the shared residues, and the sum of their squared coordinates about the
+    models' centres and about their own.
+    """
     xs = ys = zs = us = vs = ws = count = squares = splat(0)
     for at in range(len(first)):
         if first[at, 3] > 0:
@@ -127,12 +160,15 @@ def _shared_sums(first: Floats, block: Floats) -> Matrix:
             xs, ys, zs, count = xs + x * has, ys + y * has, zs + z * has, count + has
             us, vs, ws = us + u, vs + v, ws + w
             squares += (x * x + y * y + z * z) * has + u * u + v * v + w * w
-    return xs, ys, zs, us, vs, ws, count, squares
+    xx, xy, xz, yx, yy, yz, zx, zy, zz = _products(first, block)
+    sums = xx, xy, xz, xs, yx, yy, yz, ys, zx, zy, zz, zs, us, vs, ws, count
+    offsets = xs * xs + ys * ys + zs * zs + us * us + vs * vs + ws * ws
+    return sums, squares, squares - offsets / larger(count, 1.0)
 
 
 @vector_kernel
-def _residual(first: Floats, block: Floats, motion: Matrix) -> Lanes:
-    total = splat(0)
+def _direct_residual(first: Floats, block: Floats) -> Lanes:
+    motion, total = best_motion(_shared_sums(first, block)[0]), splat(0)
     for at in range(len(first)):
         moving = splat(first[at, 0]), splat(first[at, 1]), splat(first[at, 2])
         is_shared = load(block, at, PRESENCE) * first[at, 3]

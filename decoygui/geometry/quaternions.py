@@ -9,15 +9,18 @@ from decoygui.kernels import vector_kernel
 
 Matrix = tuple[Lanes, ...]
 
-_NEWTON_STEPS = 16  # three or four are usual; mirror images take more
+NEWTON_STEPS = 16  # three or four are usual; mirror images take more
+SETTLED = 3e-4  # a step this small a part of the first guess is the last
 _NUDGE = 3e-4  # past the eigenvalue, so that a repeated one (a straight chain) still has a vector
 
 
 @vector_kernel
-def best_overlap(covariance: Matrix) -> tuple[Lanes, Lanes]:
-    """Two factors of the largest sum of dot products that a rotation reaches.
+def characteristic(covariance: Matrix) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """The covariance's norm, the `minors` and `determinant` of the covariance over that norm, and a
+    first guess for `newton_step`.
 
-    The second is the covariance's norm.
+    The largest sum of dot products that a rotation reaches is the norm times the largest root x of
+    (x^2 - 1)^2 - 8 determinant x - 4 minors. A guess is x - 1, which keeps more of its digits.
     """
     norm = sqrt(_dot(covariance, covariance) + 1e-12)
     a, b, c, d, e, f, g, h, i = covariance
@@ -25,32 +28,35 @@ def best_overlap(covariance: Matrix) -> tuple[Lanes, Lanes]:
     unit = a * s, b * s, c * s, d * s, e * s, f * s, g * s, h * s, i * s
     cofactors = _cofactors(unit)
     minors = _dot(cofactors, cofactors)
-    # Unlike the usual expansion, this keeps its digits for a long, thin structure.
+    # Unlike the usual expansion, this stays accurate for a long, thin structure.
     determinant = _dot(_cofactors(cofactors), unit)
-
-    # The characteristic polynomial is (x^2 - 1)^2 - 8 determinant x - 4 minors. By Cauchy-Schwarz
-    # its largest root has x^2 - 1 <= bound, which is tight for round and thin structures alike.
-    # Newton's steps from there only shrink, and work on x - 1 for the same digits' sake.
+    # By Cauchy-Schwarz x^2 - 1 is at most this, and nearly so for round and thin structures alike.
     bound = sqrt(12.0 * minors)
-    step = above_one = bound / (sqrt(1.0 + bound) + 1.0)
-    for turn in range(_NEWTON_STEPS):
-        root, excess = 1.0 + above_one, above_one * (2.0 + above_one)
-        # A little less than its value, so that rounding cannot throw us off a repeated root.
-        value = larger(excess * excess - 8.0 * determinant * root - 4.000002 * minors, 0.0)
-        newton = value / larger(4.0 * root * excess - 8.0 * determinant, 1e-12)
-        step = where(newton < step, newton, step)
-        above_one = above_one - step
-        if turn >= 2 and largest(step - 1e-4 * bound) <= 0:
-            break
-    return 1.0 + above_one, norm
+    return norm, minors, determinant, bound / (sqrt(1.0 + bound) + 1.0)
+
+
+@vector_kernel
+def newton_step(minors: Lanes, determinant: Lanes, guess: Lanes, last_step: Lanes) -> Lanes:
+    """What to take from the guess. The first step's `last_step` is the guess."""
+    root, excess = 1.0 + guess, guess * (2.0 + guess)
+    # So that rounding cannot throw us off a repeated root, understate the value and cap the step.
+    value = larger(excess * excess - 8.0 * determinant * root - 4.000002 * minors, 0.0)
+    step = value / larger(4.0 * root * excess - 8.0 * determinant, 1e-12)
+    return where(step < last_step, step, last_step)
 
 
 @vector_kernel
 def best_rotation(covariance: Matrix) -> Matrix:
     """The rotation to multiply column vectors by. It is proper whatever the covariance."""
-    root, norm = best_overlap(covariance)
+    norm, minors, determinant, guess = characteristic(covariance)
+    step, tolerance = guess, SETTLED * guess
+    for turn in range(NEWTON_STEPS):
+        step = newton_step(minors, determinant, guess, step)
+        guess = guess - step
+        if turn >= 2 and largest(step - tolerance) <= 0:
+            break
     xx, xy, xz, yx, yy, yz, zx, zy, zz = covariance
-    s, root = 1.0 / norm, root + _NUDGE
+    s, root = 1.0 / norm, guess + (1.0 + _NUDGE)
     # The eigenvalue less Horn's matrix, which is symmetric.
     a, b, c, d = root - s * (xx + yy + zz), s * (zy - yz), s * (xz - zx), s * (yx - xy)
     e, f, g = root - s * (xx - yy - zz), 0.0 - s * (xy + yx), 0.0 - s * (zx + xz)
