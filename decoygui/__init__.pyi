@@ -2,6 +2,9 @@ from .columns import Better as Better
 from .columns import Column as Column
 from .columns import Role as Role
 from .embedding.autoencoder import Autoencoder as Autoencoder
+from .embedding.grid import Grid as Grid
+from .embedding.grid import SearchSettings as SearchSettings
+from .embedding.grid import read_grid as read_grid
 from .embedding.isomap import Isomap as Isomap
 from .embedding.map_settings import MapSettings as MapSettings
 from .embedding.map_settings import WalkSettings as WalkSettings
@@ -18,6 +21,7 @@ from .jobs.job import Job as Job
 from .pool import Pool as Pool
 from .problems import Problem as Problem
 from .scoring.consensus import Consensus as Consensus
+from .scoring.evaluation.settings import EvaluationSettings as EvaluationSettings
 from .scoring.fitted import open_scorer as open_scorer
 from .scoring.fitted import save_scorer as save_scorer
 from .scoring.regressor import Regressor as Regressor
@@ -40,7 +44,10 @@ from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table
 from .workflows.maps import make_map as make_map
+from .workflows.rank import analyse as analyse
 from .workflows.rank import rank as rank
+from .workflows.search import search as search
+from .workflows.search import search_table as search_table
 from .workflows.select import select_residues as select_residues
 from .workflows.targets import load_targets as load_targets
 from .workflows.train import apply_embedding as apply_embedding

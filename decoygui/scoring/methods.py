@@ -22,6 +22,8 @@ class Method:
     maker: str  # module:name inside this package, called with no arguments
 
 
+_ALL_ATOM = "Our own all-atom potential, with the reference state of"
+
 METHODS = {
     "auto": Method(
         "Auto",
@@ -45,6 +47,14 @@ METHODS = {
         "Reconstruction error",
         "How usual a model is in its pool, which is not how right it is.",
         "reconstruction:Reconstruction",
+    ),
+    "dfire": Method("DFIRE-style", f"{_ALL_ATOM} DFIRE.", "potentials.scorers:Dfire"),
+    "dope": Method("DOPE-style", f"{_ALL_ATOM} DOPE.", "potentials.scorers:Dope"),
+    "rw": Method("RW-style", f"{_ALL_ATOM} RW.", "potentials.scorers:Rw"),
+    "opus-ca": Method(
+        "OPUS-CA-style",
+        "Our own C-alpha potential, after OPUS-CA.",
+        "potentials.scorers:OpusCa",
     ),
 }
 
