@@ -1,0 +1,1 @@
+"""The panels that train, search, map and walk."""
