@@ -118,10 +118,11 @@ def _cost_of_gaps(energy: Floats, sizes: Ints, length: int) -> Floats:
     """A residue normally lowers the energy, so a partial model is behind as it is.
 
     In a pool of clashing models it raises it, and leaving residues out would pay. There a missing
-    residue costs what one costs in the worst tenth of the pool.
+    residue costs what its pairs would in the worst tenth of the pool: twice the energy per
+    residue, because each pair has two.
     """
     each = (energy / np.maximum(sizes, 1))[~np.isnan(energy)]
-    cost = max(0, np.quantile(each, 0.9, method="higher")) if len(each) else 0
+    cost = max(0, 2 * np.quantile(each, 0.9, method="higher")) if len(each) else 0
     return np.asarray(cost * (length - sizes))
 
 

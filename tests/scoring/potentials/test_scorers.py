@@ -67,7 +67,7 @@ def test_leaving_residues_out_does_not_pay(kind, factor, ubiquitin):
     atoms = shrunk(atoms, factor)
     pool = pool_with(residues, atoms, first(atoms, 38), first(atoms, 6))
     whole, *parts = kind().predict(pool).score
-    assert whole >= max(parts) - 1e-6
+    assert whole > max(parts)
 
 
 @pytest.mark.parametrize("kind", [Dfire, Dope, Rw])
