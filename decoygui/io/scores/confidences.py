@@ -11,7 +11,7 @@ import numpy as np
 from decoygui.arrays import Bools, Floats
 from decoygui.columns import Better, Column, Role
 from decoygui.io.scores.evidence import Sources
-from decoygui.io.scores.predictors import recognise
+from decoygui.io.scores.predictors import Prediction, recognise
 from decoygui.io.scores.remarks import PLDDT_IN_B
 from decoygui.io.scores.side_files import DAMAGE, SideFiles, report_damage
 from decoygui.io.scores.tokens import read_token_plddt
@@ -43,27 +43,43 @@ _LEAST_PLDDT = 20  # a model with no residue above this has something else in it
 def confidence_columns(
     sources: Sources, headers: Sequence[bytes], b_values: Floats | None, job: Job
 ) -> list[Column]:
-    count, files = len(sources.paths), sources.side_files
-    by_path = {path: recognise(path, files, job) for path in dict.fromkeys(sources.paths)}
-    predictions = {row: found for row, path in enumerate(sources.paths) if (found := by_path[path])}
-    signed = {header: header.startswith(PLDDT_IN_B) for header in set(headers)}
-    if not predictions and not any(signed.values()):
+    by_path = {path: recognise(path, sources.side_files, job) for path in set(sources.paths)}
+    predictions = {row: each for row, path in enumerate(sources.paths) if (each := by_path[path])}
+    writers = {
+        header: header.removeprefix(PLDDT_IN_B).strip().decode()
+        for header in set(headers)
+        if header.startswith(PLDDT_IN_B)
+    }
+    if not predictions and not writers:
         return []
 
-    known = np.array([signed[header] for header in headers])
+    known = np.array([header in writers for header in headers])
     known[list(predictions)] = True
     plddt = _plddt_in_b(b_values, known, len(sources.residues))
-    predictors = np.full(count, "", object)
-    for row in np.flatnonzero(known):
-        predictors[row] = (
-            headers[row][len(PLDDT_IN_B) + 1 :].decode() if signed[headers[row]] else ""
-        )
+    numbers = _read_side_files(sources, predictions, plddt, job)
+    columns = _plddt_columns(plddt)
+    for name in sorted(numbers, key=list(_ORIGINS).index):
+        meaning, values = meaning_of(name), numbers[name]
+        if meaning.role == Role.DETAIL and (np.abs(values) < 2**53).all():
+            values = values.astype(np.int64)
+        columns.append(Column(name, values, meaning.role, meaning.better, origin=_ORIGINS[name]))
 
-    numbers: dict[str, Floats] = defaultdict(lambda: np.full(count, np.nan))
-    damaged = []
+    predictors = np.array([writers.get(header, "") for header in headers], object)
+    predictors[list(predictions)] = [each.predictor for each in predictions.values()]
+    if predictors.any():
+        origin = "The program whose file names or header the model has."
+        columns.append(Column("predictor", predictors, Role.DETAIL, origin=origin))
+    return columns
+
+
+def _read_side_files(
+    sources: Sources, predictions: dict[int, Prediction], plddt: Floats, job: Job
+) -> dict[str, Floats]:
+    """Each number by its column's name. Also fills the rows of `plddt` that B did not give."""
+    files, damaged = sources.side_files, []
+    numbers: dict[str, Floats] = defaultdict(lambda: np.full(len(plddt), np.nan))
     for row, prediction in predictions.items():
         job.check()
-        predictors[row] = prediction.predictor
         found, path = {}, files.first_of(prediction.scores)
         try:
             found = _read_scores(files, path) if path else {}
@@ -76,17 +92,7 @@ def confidence_columns(
             numbers[name][row] = value if np.isfinite(value) else np.nan
     if damaged:
         report_damage(damaged, job)
-
-    columns = _plddt_columns(plddt)
-    for name in sorted(numbers, key=list(_ORIGINS).index):
-        meaning, values = meaning_of(name), numbers[name]
-        if meaning.role == Role.DETAIL and (np.abs(values) < 2**53).all():
-            values = values.astype(np.int64)
-        columns.append(Column(name, values, meaning.role, meaning.better, origin=_ORIGINS[name]))
-    if predictors.any():
-        origin = "The program whose file names or header the model has."
-        columns.append(Column("predictor", predictors, Role.DETAIL, origin=origin))
-    return columns
+    return numbers
 
 
 def _read_scores(files: SideFiles, path: str) -> dict[str, float]:

@@ -153,7 +153,7 @@ def find_table(path: Path, sheet: Sheet, index: ModelIndex) -> Table | None:
 
 def _header_row(path: Path, sheet: Sheet, index: ModelIndex) -> int | None:
     """The row of words above the first model that looks most like a header, below any title."""
-    candidates = {}
+    candidates: dict[int, tuple[bool, int, int]] = {}
     for number, row in enumerate(islice(sheet.rows, _TITLE_ROWS)):
         filled = [cell for cell in row if cell]
         words = [cell for cell in filled if not cells.marks_that_fit(cell)]

@@ -98,7 +98,7 @@ class Matcher:
 
     def _report(self, names: Sequence[str], models: Ints) -> None:
         left = {
-            reason: [names[row] for row in np.flatnonzero(models == code) if names[row]]
+            reason: [names[row] for row in np.flatnonzero(models == code).tolist() if names[row]]
             for code, reason in _REASONS.items()
         }
         causes = "; ".join(

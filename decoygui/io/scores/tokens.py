@@ -48,7 +48,7 @@ def _pae_in(content: Any) -> Any:
 def _residue_tokens(sources: Sources, row: int, count: int) -> tuple[Ints, Ints]:
     """The tokens that are protein residues, and the place of each in the pool."""
     places = np.asarray(sources.positions(row))
-    tokens = np.arange(count)
+    tokens: Ints = np.arange(count)
     if count != len(places):
         tokens = _tokens_in_file(sources.side_files.read(sources.paths[row]), count)
     if len(tokens) != len(places):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -71,6 +72,7 @@ _STANDARD = {spelling: name for name, each in MEASURES.items() for spelling in e
 _UNIT = _words(r"[(\[]\s*(%|å|a|nm|angstroms?|0\s*[-–]\s*(1|100))\s*[)\]]|%")
 
 
+@lru_cache(1024)  # a design run has thousands of pools with the same fields
 def meaning_of(name: str) -> Meaning:
     """A name that only resembles a label counts as one: the harm lies in the other mistake."""
     if not _PREDICTED.search(name):
