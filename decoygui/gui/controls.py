@@ -1,12 +1,15 @@
 """Small widgets that every panel uses. Whatever text they are given stays text."""
 
 import html
+import math
 from collections.abc import Callable, Iterable
 
+import numpy as np
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
 
+from decoygui.columns import Column
 from decoygui.gui.theme import colours, icon
 
 
@@ -15,8 +18,33 @@ def tooltip(text: str) -> str:
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
+def menu_text(text: str) -> str:
+    """Qt would take an ampersand for a keyboard accelerator."""
+    return text.replace("&", "&&")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """With about this many significant digits, at most three decimals, and nothing for NaN."""
+    if not math.isfinite(value):
+        return "" if math.isnan(value) else str(value)
+    if value and not 1e-3 <= abs(value) < 1e7:
+        return f"{value:.2g}"
+    whole_digits = len(str(int(abs(value)))) if abs(value) >= 1 else 0
+    return f"{value:.{min(max(digits - whole_digits, 0), 3)}f}"
+
+
+def cell_text(column: str, value: object) -> str:
+    if column == "near_native" or isinstance(value, np.bool_):
+        return "yes" if value == 1 else "no" if value == 0 else ""
+    return number(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def titled(column: Column) -> str:
+    return f"{column.name} ({column.unit})" if column.unit else column.name
 
 
 def allow(control: QWidget | QAction, why_not: str, tip: str = "") -> None:

@@ -1,6 +1,7 @@
 """One background thread with a queue. Whatever it reports arrives on the window's thread."""
 
 import itertools
+import math
 import shlex
 import time
 import traceback
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
 from decoygui.gui.open_pool import OpenPool
 from decoygui.jobs.job import Cancelled, Job, Notice, Progress
@@ -44,6 +45,8 @@ class Request:
     stoppable: bool
     automatic: bool
     status: Status = Status.WAITING
+    listed: bool = True  # shown to the user
+    postponed: bool = False  # cancelled only to let another go first
     progress: Progress = field(default_factory=lambda: Progress("", 0, None))
     events: list[object] = field(default_factory=list)  # partial results, while it runs
     notices: list[Notice] = field(default_factory=list)
@@ -57,11 +60,21 @@ class Request:
         return self.status in (Status.WAITING, Status.RUNNING)
 
     @property
-    def seconds_left(self) -> float | None:
+    def stage(self) -> str:
+        if self.job.cancelled.is_set():
+            return "Cancelling"
+        done, total = self.progress.done, self.progress.total
+        return (self.progress.stage or self.title) + (f", {done:,} of {total:,}" if total else "")
+
+    @property
+    def time_left(self) -> str:
         """In this stage, once there has been enough of it to tell."""
         done, total = self.progress.done, self.progress.total
         spent = time.monotonic() - self.stage_started
-        return spent * max(total - done, 0) / done if done and total and spent > 1 else None
+        if not done or not total or spent < 1:
+            return ""
+        seconds = math.ceil(spent * max(total - done, 0) / done)
+        return f"{seconds} s left" if seconds < 90 else f"{round(seconds / 60)} min left"
 
     @property
     def problem(self) -> str:
@@ -87,8 +100,9 @@ class JobQueue(QObject):
     ended = Signal(object)  # a Request, however it ended
     _returned = Signal()
 
-    def __init__(self, worker: Worker | None = None, parent: QObject | None = None) -> None:
+    def __init__(self, worker: Worker | None, parent: QObject, listed: bool = True) -> None:
         super().__init__(parent)
+        self._listed = listed
         self.requests: list[Request] = []  # the running one and those waiting
         self.running: Request | None = None
         self._worker = worker
@@ -112,25 +126,44 @@ class JobQueue(QObject):
         command: Sequence[object] = (),
         stoppable: bool = False,
         automatic: bool = False,
+        replaces: bool = True,
     ) -> Request:
         """Run `work` in the background, then give its answer to `done` on this thread.
 
         No work starts before the last `done` has returned, so work that reads ``entry.pool`` when
-        it runs builds on every earlier result. A request cancels older ones with its `topic` and
+        it runs builds on every earlier result. A request `replaces` older ones with its `topic` and
         `entry`, whose answers are dropped. `command` is the words after ``decoygui`` that repeat
-        it. What the user asks for goes ahead of `automatic` requests.
+        it. An `automatic` request gives way to any other, and starts again afterwards.
         """
         for older in list(self.requests):
-            if topic and older.topic == topic and older.entry is entry:
+            if replaces and topic and older.topic == topic and older.entry is entry:
                 self.cancel(older)
         line = shlex.join(["decoygui", *map(str, command)]) if command else ""
         job = Job(self._inbox.append, self._worker)
         request = Request(next(self._numbers), title, job, entry, topic, line, stoppable, automatic)
+        request.listed = bool(title) and (self._listed or bool(command))
         self._calls[request] = (work, done)
         self.requests.append(request)
+        if not automatic:
+            self._give_way()
         self.changed.emit()
         QTimer.singleShot(0, self, self._start_next)
         return request
+
+    def _give_way(self) -> None:
+        request = self.running
+        if request is None or not request.automatic or not request.active:
+            return
+        if not request.job.cancelled.is_set() and not request.job.stopping.is_set():
+            request.job.cancelled.set()
+            request.postponed = True
+            job = Job(self._inbox.append, self._worker)
+            again = Request(
+                next(self._numbers), request.title, job, request.entry, request.topic,
+                request.command, request.stoppable, automatic=True,
+            )  # fmt: skip
+            self._calls[again] = self._calls[request]
+            self.requests.append(again)
 
     def find(self, topic: str, entry: OpenPool | None) -> Request | None:
         """The live request on this topic, if there is one."""
@@ -151,6 +184,13 @@ class JobQueue(QObject):
         """Finish early, and keep what there is."""
         request.job.stopping.set()
         self.changed.emit()
+
+    def wait(self) -> None:
+        """Until the queue is empty. The window goes on drawing, but takes no input."""
+        while self.requests:
+            loop = QEventLoop()
+            self.ended.connect(loop.quit)
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def close(self) -> None:
         self.cancel_all()

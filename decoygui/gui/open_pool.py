@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from decoygui.arrays import Ints, Texts
+from decoygui.arrays import Bools, Floats, Ints, Texts
+from decoygui.geometry.cluster_settings import ClusterSettings
 from decoygui.pool import Pool
 
 if TYPE_CHECKING:
+    from decoygui.embedding.embedder import Embedder
     from decoygui.workflows.train import Training
 
 
@@ -19,6 +22,10 @@ class Flag(IntEnum):
     REJECTED = -1
     NONE = 0
     FLAGGED = 1
+
+    @property
+    def word(self) -> str:
+        return self.name.lower() if self else ""
 
 
 class Result(StrEnum):
@@ -41,16 +48,24 @@ class OpenPool:
 
     def __init__(self, pool: Pool, paths: Sequence[Path] = ()) -> None:
         self.pool = pool
+        self.inputs = pool  # with its tables and native, all its residues, and no results
         self.paths = list(paths)
         self.tables: list[Path] = []
-        self.native_source: Path | str | None = None  # a file, or the name of one of the models
+        self.native_file: Path | None = None
         self.offered_native: str | None = None
-        self.residue_selection = ""
-        self.whole: Pool | None = None  # with all its residues, while there is a selection
+        self.cluster_settings = ClusterSettings()
         self.method = "auto"
         self.training: Training | None = None
+        self.training_begun = False  # it starts by itself only once
+        self.embedders: dict[str, Embedder] = {}  # behind the pool's embeddings, by their names
+        self.native_codes: dict[str, Floats] = {}  # where each of those places the native
         self.finished: set[Result] = set()
         self.outdated: dict[Result, str] = {}  # and why
+
+        # The last line drawn: its embedding, its two axes, and its (2, 2) start and end.
+        self.line: tuple[str, tuple[int, int], Floats] | None = None
+        # The walk on show: its embedding, its (frames, axes) points, and the frame being played.
+        self.walk_path: tuple[str, Floats, int] | None = None
 
         self.row: int | None = None  # the model that the keyboard is on
         self.selected = np.zeros(len(pool), bool)
@@ -61,9 +76,17 @@ class OpenPool:
         self.unexported = np.zeros(len(pool), bool)  # its flag or note changed since an export
 
     @property
-    def has_unexported_marks(self) -> bool:
-        rows = self.unexported
-        return bool(self.flags[rows].any() or (self.notes[rows] != "").any())
+    def visible(self) -> Bools:
+        return self.isolated & self.matching
+
+    @cached_property
+    def folded_names(self) -> list[str]:
+        return [name.casefold() for name in self.pool.models]
+
+    @property
+    def unexported_marks(self) -> Bools:
+        """Which models have a flag or a note that is in no file."""
+        return self.unexported & ((self.flags != 0) | (self.notes != ""))
 
     def adopt(self, pool: Pool) -> None:
         """Take a newer pool. Marks follow their models by name if the rows have changed."""
@@ -71,11 +94,14 @@ class OpenPool:
         if pool.models is not old.models and not np.array_equal(pool.models, old.models):
             self._move_rows(find_rows(old.models, pool.models))
             self.outdated.update(dict.fromkeys(self.finished, "the models have changed"))
+        elif pool.selection != old.selection:
+            self.outdated.update(dict.fromkeys(self.finished, "other residues are selected"))
 
     def _move_rows(self, former: Ints) -> None:
         def moved(values: NDArray[Any], new: object) -> NDArray[Any]:
             return np.append(values, np.array([new], values.dtype))[former]
 
+        vars(self).pop("folded_names", None)
         if self.row is not None:
             self.row = next(iter(np.flatnonzero(former == self.row).tolist()), None)
         self.selected = moved(self.selected, False)
@@ -85,13 +111,12 @@ class OpenPool:
         self.notes = moved(self.notes, "")
         self.unexported = moved(self.unexported, False)
 
-    def arguments(self) -> list[str]:
-        """What makes a command read this pool as the window has it."""
+    def arguments(self, columns: bool = True) -> list[str]:
+        """What makes a command read this pool, with or without its tables and native."""
         words = [str(path) for path in self.paths]
-        for table in self.tables:
-            words += ["--scores", str(table)]
-        if isinstance(self.native_source, Path):
-            words += ["--native", str(self.native_source)]
-        if self.residue_selection:
-            words += ["--residues", self.residue_selection]
+        if columns:
+            words += [word for table in self.tables for word in ("--scores", str(table))]
+            words += ["--native", str(self.native_file)] if self.native_file else []
+        if self.pool.selection:
+            words += ["--residues", self.pool.selection]
         return words

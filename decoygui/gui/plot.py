@@ -28,8 +28,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumSize(120, 80)
         self.plotItem.layout.setContentsMargins(4, 8, 10, 4)
         self.plotItem.hideButtons()
+        if self.plotItem.ctrlMenu is not None:  # never shown, and would outlive the plot
+            self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         for side in ("left", "bottom"):
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
+            self.plotItem.getAxis(side).setStyle(maxTickLevel=1)
         self.label_axes(x, y)
         self.restyle()
 
@@ -77,9 +80,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             whole = QRectF(0, 0, device.width(), device.height())
+            scale = device.width() / self.viewport().width()
             painter.fillRect(whole, colours().base)
+            # Symbols are otherwise stamped from small pictures, which would come out blurred.
+            items = [each for each in self.scene().items() if hasattr(each, "setExportMode")]
+            for each in items:
+                each.setExportMode(True, {"antialias": True, "resolutionScale": scale})
             self.scene().prepareForPaint()
             self.scene().render(painter, whole, self.mapToScene(self.rect()).boundingRect())
+            for each in items:
+                each.setExportMode(False)
 
     def ask_to_save(self) -> None:
         kinds = "PNG image (*.png);;SVG drawing (*.svg)"

@@ -1,18 +1,21 @@
 """What the window shows, with no widgets. Views change it and listen to it, never to each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoStack
 
-from decoygui.arrays import Bools, Ints
+from decoygui.arrays import Bools, Floats, Ints
+from decoygui.gui.filtering import Filter
 from decoygui.gui.marks import Marking
 from decoygui.gui.open_pool import Flag, OpenPool, Result
 from decoygui.pool import Pool
 
 if TYPE_CHECKING:
+    from decoygui.io.loading import Skipped
     from decoygui.workflows.train import Training
 
 Rows = Mapping[OpenPool, Ints]  # models of one pool or of several
@@ -27,12 +30,17 @@ class State(QObject):
     visible_changed = Signal()
     marks_changed = Signal()  # flags or notes
     line_drawn = Signal(str, tuple, object)  # embedding, its two axes, (2, 2) start and end
+    walk_changed = Signal()
+    embedding_wanted = Signal(str)  # for the landscape to show
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.pools: list[OpenPool] = []
         self.current: OpenPool | None = None
         self.undo = QUndoStack(self)
+        self.filter = Filter()
+        self.skipped: list[Skipped] = []
+        self.all_pools = False  # whether the table shows them all
 
     @property
     def pool(self) -> Pool | None:
@@ -53,13 +61,18 @@ class State(QObject):
 
     @property
     def selections(self) -> Rows:
-        """Only the table of all pools can select in more than the current one."""
-        return {each: np.flatnonzero(each.selected) for each in self.pools if each.selected.any()}
+        """The selected rows of each listed pool that has some."""
+        return {each: np.flatnonzero(each.selected) for each in self.listed if each.selected.any()}
 
     @property
     def visible(self) -> Bools:
         """(decoys,): those that Isolate, the search and the filters leave in view."""
-        return self.current.isolated & self.current.matching if self.current else np.zeros(0, bool)
+        return self.current.visible if self.current else np.zeros(0, bool)
+
+    @property
+    def listed(self) -> list[OpenPool]:
+        """The pools in the table."""
+        return self.pools if self.all_pools else [self.current] if self.current else []
 
     def top_rows(self, count: int) -> Ints:
         """The best models of the current pool, best first. None before it is ranked."""
@@ -69,14 +82,19 @@ class State(QObject):
         rows = np.argpartition(ranks, min(count, len(ranks) - 1))[:count]
         return rows[np.argsort(ranks[rows])]
 
-    def add(self, pools: Sequence[OpenPool]) -> None:
-        self.pools += pools
+    def add(self, pools: Sequence[OpenPool], show: bool = True) -> None:
+        self.pools = [*self.pools, *pools]
+        for each in pools:
+            each.matching = self.filter.passes(each)
         self.pools_changed.emit()
-        self.show(pools[0])
+        if show:
+            self.show(pools[0])
 
     def close(self, pools: Sequence[OpenPool]) -> None:
         self.pools = [each for each in self.pools if each not in pools]
         self.undo.clear()
+        if not self.pools:
+            self.skipped, self.filter, self.all_pools = [], Filter(), False
         if self.current in pools:
             self.current = self.pools[0] if self.pools else None
         self.pools_changed.emit()
@@ -90,6 +108,7 @@ class State(QObject):
     def replace_pool(self, entry: OpenPool, pool: Pool, result: Result | None = None) -> None:
         """Take what a job made of `entry.pool`. `result` is then no longer out of date."""
         entry.adopt(pool)
+        entry.matching = self.filter.passes(entry)
         if result is not None:
             entry.finished.add(result)
             entry.outdated.pop(result, None)
@@ -97,14 +116,29 @@ class State(QObject):
         if entry is self.current:
             self._announce()
 
-    def set_training(self, entry: OpenPool, training: "Training") -> None:
+    def set_training(
+        self, entry: OpenPool, training: "Training", native: Mapping[str, Floats] | None = None
+    ) -> None:
+        """`native` is where each of its two embeddings places the native."""
         entry.training = training
+        for name, model in (("autoencoder", training.model), ("pca", training.pca)):
+            entry.embedders[name] = model
+            entry.native_codes.pop(name, None)
+        entry.native_codes.update(native or {})
         self.replace_pool(entry, training.pool, Result.TRAINING)
 
     def set_outdated(self, entry: OpenPool, result: Result, why: str) -> None:
         if result in entry.finished and result not in entry.outdated:
             entry.outdated[result] = why
             self.pool_changed.emit()
+
+    @contextmanager
+    def in_one_step(self) -> Iterator[None]:
+        """Change any number of pools, and tell the views once."""
+        with QSignalBlocker(self):
+            yield
+        self.pools_changed.emit()
+        self._announce()
 
     def _announce(self) -> None:
         self.pool_changed.emit()
@@ -118,7 +152,7 @@ class State(QObject):
             self.select_across({self.current: np.asarray(rows, int)}, row)
 
     def select_across(self, rows: Rows, row: int | None = None) -> None:
-        for each in self.pools:
+        for each in self.listed:
             each.selected = np.zeros(len(each.pool), bool)
             each.selected[rows.get(each, [])] = True
         if self.current is not None:
@@ -129,20 +163,39 @@ class State(QObject):
         self.selection_changed.emit()
 
     def isolate(self) -> None:
-        for each in self.selections:
+        for each in self.listed:
             each.isolated = each.selected.copy()
         self.visible_changed.emit()
 
     def show_all(self) -> None:
         for each in self.pools:
             each.isolated = np.ones(len(each.pool), bool)
+        self.set_filter(Filter())
+
+    def set_filter(self, wanted: Filter) -> None:
+        self.filter = wanted
+        for each in self.pools:
+            each.matching = wanted.passes(each)
         self.visible_changed.emit()
+
+    def list_all_pools(self, wanted: bool) -> None:
+        self.all_pools = wanted
+        self.pools_changed.emit()
+        self.selection_changed.emit()
+
+    def select_all(self) -> None:
+        self.select_across({each: np.flatnonzero(each.visible) for each in self.listed}, self.row)
 
     def flag(self, rows: Rows, flag: Flag) -> None:
         if count := sum(map(len, rows.values())):
             verb = {Flag.FLAGGED: "Flag", Flag.REJECTED: "Reject", Flag.NONE: "Unflag"}[flag]
             text = f"{verb} {count:,} Models" if count > 1 else f"{verb} Model"
-            self.undo.push(Marking(text, rows, "flags", flag, self.marks_changed.emit))
+            self.undo.push(Marking(text, rows, "flags", flag, self._marked))
 
     def write_note(self, rows: Rows, note: str) -> None:
-        self.undo.push(Marking("Write Note", rows, "notes", note, self.marks_changed.emit))
+        self.undo.push(Marking("Write Note", rows, "notes", note, self._marked))
+
+    def _marked(self) -> None:
+        self.marks_changed.emit()
+        if self.filter.reads_marks:
+            self.set_filter(self.filter)

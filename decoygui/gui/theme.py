@@ -40,6 +40,9 @@ DARK = Colours(
 
 THEMES = ("system", "light", "dark")
 
+# Every plain icon is drawn with these two objects, so changing them recolours them all.
+_INK, _FADED_INK = QColor(LIGHT.text), QColor(LIGHT.line)
+
 
 def colours() -> Colours:
     """Those in force. `Panel` and `Plot` draw again when they change."""
@@ -48,7 +51,8 @@ def colours() -> Colours:
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """A Material Design icon. With no colour, it follows the theme by itself."""
-    return cast(QIcon, qtawesome.icon(f"mdi6.{name}", **({"color": colour} if colour else {})))
+    made = qtawesome.icon(f"mdi6.{name}", color=colour or _INK, color_disabled=_FADED_INK)
+    return cast(QIcon, made)
 
 
 def apply_theme(theme: str) -> None:
@@ -56,7 +60,10 @@ def apply_theme(theme: str) -> None:
     schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
     hints.setColorScheme(schemes.get(theme, Qt.ColorScheme.Unknown))
     dark = schemes.get(theme, hints.colorScheme()) == Qt.ColorScheme.Dark
-    QApplication.setPalette(_palette(DARK if dark else LIGHT))
+    palette = _palette(DARK if dark else LIGHT)
+    _INK.setRgba(palette.text().color().rgba())
+    _FADED_INK.setRgba(palette.color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text).rgba())
+    QApplication.setPalette(palette)
 
 
 def _palette(chosen: Colours) -> QPalette:

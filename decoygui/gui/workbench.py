@@ -1,9 +1,14 @@
 """What every panel is given."""
 
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from decoygui.embedding.settings import TrainSettings
-from decoygui.gui.job_queue import JobQueue
+from decoygui.gui.job_queue import JobQueue, Request
+from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.state import State
 from decoygui.jobs.worker import Worker
 
@@ -15,14 +20,33 @@ class Workbench(QObject):
         super().__init__()
         self.state = State(self)
         self.jobs = JobQueue(worker, self)
-        # Quick questions that change no pool, such as a model's neighbours. They are not listed,
-        # and need not wait for a training.
-        self.lookups = JobQueue(None, self)
+        # Quick questions that change no pool, such as a model's neighbours. They need not
+        # wait for a training, and only those with a command line are listed.
+        self.lookups = JobQueue(None, self, listed=False)
         self.model_settings = TrainSettings()  # what the next training uses
+        self.trains_by_itself = True
+        self.history: deque[Request] = deque(maxlen=500)  # listed jobs that have ended
         self.scorers: list[str] = []  # files of fitted scorers, offered under Rank by
         self.preferences = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "decoygui", "window", self
         )
+        for queue in (self.jobs, self.lookups):
+            queue.ended.connect(self._record)
+
+    def _record(self, request: Request) -> None:
+        if request.listed and request.started:
+            self.history.append(replace(request, entry=None))  # a closed pool must be freed
+
+    def finish_exports(self) -> None:
+        if self.lookups.find("export", None):
+            self.lookups.wait()
+
+    def close_pools(self, pools: Sequence[OpenPool]) -> None:
+        for queue in (self.jobs, self.lookups):
+            for request in list(queue.requests):
+                if request.entry in pools:
+                    queue.cancel(request)
+        self.state.close(pools)
 
     def close(self) -> None:
         self.jobs.close()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.structure.renderers import best_renderer
 from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.worker import Worker
@@ -23,8 +24,14 @@ def keras_worker():
         yield worker
 
 
+@pytest.fixture(scope="session")
+def _renderer(qapp):
+    """Otherwise the first structure would import OpenGL on a thread, and be drawn late."""
+    best_renderer()
+
+
 @pytest.fixture(autouse=True)
-def _clean_slate(qapp, tmp_path):
+def _clean_slate(qapp, _renderer, tmp_path):
     for kind in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
         QSettings.setPath(kind, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     qapp.setStyle("Fusion")

@@ -24,6 +24,6 @@ def test_marks_and_their_undo_follow_models_when_rows_change(bench, open_pool):
     assert entry.flags.tolist() == [1, 0, 0]
     assert entry.notes.tolist() == ["compact", "", ""]
     assert (state.row, list(entry.outdated)) == (0, [Result.RANKING])
-    assert entry.has_unexported_marks
+    assert entry.unexported_marks.any()
     state.undo.setIndex(0)
-    assert not entry.has_unexported_marks
+    assert not entry.unexported_marks.any()

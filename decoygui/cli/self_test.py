@@ -1,0 +1,18 @@
+"""``decoygui self-test``."""
+
+import os
+
+import click
+
+from decoygui.cli.open import _has_display
+
+
+@click.command("self-test")
+def command() -> None:
+    """Load, rank, train, draw and export the example in the window, to check an installation."""
+    if not _has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from decoygui.gui.self_test import self_test
+
+    self_test(lambda step: click.echo(f"ok  {step}"))
+    click.echo("Everything works.")

@@ -1,0 +1,229 @@
+"""The jobs that compute a pool's results. Workflows are imported on the jobs' thread."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from decoygui.arrays import Floats, Ints
+from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
+from decoygui.gui.controls import counted
+from decoygui.gui.form import options_for
+from decoygui.gui.job_queue import Status
+from decoygui.gui.open_pool import OpenPool, Result
+from decoygui.gui.workbench import Workbench
+from decoygui.jobs.job import Job, Notice
+from decoygui.pool import Pool
+from decoygui.problems import Problem
+
+if TYPE_CHECKING:
+    from decoygui.embedding.embedder import Embedder
+    from decoygui.workflows.train import Training
+
+Answer = TypeVar("Answer")
+
+_FEWEST_TO_MAP = 4
+_FEWEST_TO_TRAIN = 10
+
+
+class PoolsPassedOver(Notice):
+    pass
+
+
+def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
+    """All that needs no click, the quickest first, and the current pool ahead of the others."""
+    others = [each for each in entries if each is not bench.state.current]
+    for group in ([each for each in entries if each is bench.state.current], others):
+        for method in dict.fromkeys(each.method for each in group):
+            _rank(bench, [each for each in group if each.method == method], method)
+        if mapped := [each for each in group if len(each.pool.distinct) >= _FEWEST_TO_MAP]:
+            _map(bench, mapped)
+            _cluster(bench, mapped, None)
+    train_by_itself(bench)
+
+
+def train_by_itself(bench: Workbench) -> None:
+    """Train on the current pool, if that has never been tried."""
+    entry = bench.state.current
+    for request in list(bench.jobs.requests):
+        if request.automatic and request.status is Status.WAITING and request.entry is not entry:
+            bench.jobs.cancel(request)
+            if request.entry is not None:
+                request.entry.training_begun = False
+    if entry is None or entry.training_begun or bench.jobs.find("train", entry):
+        return
+    if bench.trains_by_itself and not why_not_train(entry):
+        train(bench, entry, automatic=True)
+
+
+def why_not_train(entry: OpenPool) -> str:
+    enough = len(entry.pool.distinct) >= _FEWEST_TO_TRAIN
+    return "" if enough else f"An autoencoder needs {_FEWEST_TO_TRAIN} different models."
+
+
+def rank(bench: Workbench, entry: OpenPool, method: str) -> None:
+    """Rank this pool, and with it any others that share the table."""
+    _rank(bench, bench.state.listed if entry in bench.state.listed else [entry], method)
+
+
+def cluster(bench: Workbench, entry: OpenPool, settings: ClusterSettings) -> None:
+    _cluster(bench, [entry], settings)
+
+
+def train(bench: Workbench, entry: OpenPool, automatic: bool = False) -> None:
+    settings = bench.model_settings
+
+    def work(job: Job) -> "tuple[Training, dict[str, Floats]]":
+        from decoygui.workflows import train
+
+        entry.training_begun = True
+        training = train.train(entry.pool, settings, job)
+        models = {"autoencoder": training.model, "pca": training.pca}
+        return training, place_native(models, training.pool, job)
+
+    def done(answer: "tuple[Training, dict[str, Floats]]") -> None:
+        if entry.cluster_settings.space in ("autoencoder", "pca"):
+            bench.state.set_outdated(entry, Result.CLUSTERS, "their space has been trained again")
+        bench.state.set_training(entry, *answer)
+
+    bench.jobs.submit(
+        f"Training on {entry.pool.name}",
+        work,
+        done,
+        entry=entry,
+        topic="train",
+        command=["train", *entry.arguments(columns=False), *options_for(settings)],
+        stoppable=True,
+        automatic=automatic,
+    )
+
+
+def select_best_five(bench: Workbench, entry: OpenPool) -> None:
+    pool = entry.pool
+
+    def work(job: Job) -> Ints:
+        from decoygui.workflows.cluster import best_distinct
+
+        return best_distinct(pool, 5, job=job)
+
+    def done(rows: Ints) -> None:
+        if entry is bench.state.current and entry.pool.models is pool.models:
+            bench.state.show_all()
+            bench.state.select(rows)
+            bench.state.isolate()
+            bench.panel_wanted.emit("Ranking")
+
+    command = ["cluster", *entry.arguments(), "--method", entry.method, "--best", 5]
+    title = f"Finding five different models of {pool.name}"
+    bench.lookups.submit(title, work, done, entry=entry, topic="best five", command=command)
+
+
+def place_native(models: "Mapping[str, Embedder]", pool: Pool, job: Job) -> dict[str, Floats]:
+    if pool.native is None or not pool.native.mask.any():
+        return {}
+    return {name: model.place_native(pool, job) for name, model in models.items()}
+
+
+def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
+    def work(entry: OpenPool, job: Job) -> Pool:
+        from decoygui.workflows import rank
+
+        return rank.rank(entry.pool, method, job)
+
+    def done(entry: OpenPool, pool: Pool) -> None:
+        entry.method = method
+        bench.state.replace_pool(entry, pool, Result.RANKING)
+
+    command = ["rank", *entries[0].arguments(), "--method", method]
+    _for_each(bench, entries, "Ranking", "rank", work, done, command)
+
+
+def _cluster(
+    bench: Workbench, entries: Sequence[OpenPool], settings: ClusterSettings | None
+) -> None:
+    """With no settings, each pool's own last ones."""
+
+    def work(entry: OpenPool, job: Job) -> tuple[Pool, ClusterSettings]:
+        from decoygui.workflows import cluster
+
+        chosen = settings or entry.cluster_settings
+        if settings is None and chosen.space not in (RMSD, *entry.pool.embeddings):
+            chosen = ClusterSettings()
+        return cluster.cluster(entry.pool, chosen, job), chosen
+
+    def done(entry: OpenPool, answer: tuple[Pool, ClusterSettings]) -> None:
+        pool, entry.cluster_settings = answer
+        bench.state.replace_pool(entry, pool, Result.CLUSTERS)
+
+    shown = settings or entries[0].cluster_settings
+    if shown.space in (RMSD, "pca"):
+        options = options_for(shown)
+    else:
+        options = ["--embedding", "SAVED_MODEL", *options_for(replace(shown, space=RMSD))]
+    command = ["cluster", *entries[0].arguments(), *options]
+    _for_each(bench, entries, "Clustering", "cluster", work, done, command)
+
+
+def _map(bench: Workbench, entries: Sequence[OpenPool]) -> None:
+    def work(entry: OpenPool, job: Job) -> "tuple[Pool, Embedder, dict[str, Floats]]":
+        from decoygui.embedding.pca import PCA
+
+        model = PCA()
+        pool = entry.pool.with_embedding("pca", model.fit_transform(entry.pool, job))
+        return pool, model, place_native({"pca": model}, pool, job)
+
+    def done(entry: OpenPool, answer: "tuple[Pool, Embedder, dict[str, Floats]]") -> None:
+        pool, entry.embedders["pca"], native = answer
+        entry.native_codes.update(native)
+        bench.state.replace_pool(entry, pool, Result.LANDSCAPE)
+
+    command = ["embed", *entries[0].arguments(), "--map", "pca"]
+    _for_each(bench, entries, "Mapping", "landscape", work, done, command)
+
+
+def _for_each(
+    bench: Workbench,
+    entries: Sequence[OpenPool],
+    verb: str,
+    topic: str,
+    work: Callable[[OpenPool, Job], Answer],
+    done: Callable[[OpenPool, Answer], None],
+    command: Sequence[str],
+) -> None:
+    """One job for them all, since a design run has thousands of pools. One's problem is its own."""
+    if len(entries) == 1:
+        (entry,) = entries
+        bench.jobs.submit(
+            f"{verb} {entry.pool.name}",
+            lambda job: work(entry, job),
+            lambda answer: done(entry, answer),
+            entry=entry,
+            topic=topic,
+            command=command,
+        )
+        return
+
+    def work_on_all(job: Job) -> dict[OpenPool, Answer]:
+        from decoygui.jobs.quiet import QuietJob
+
+        answers, problems = {}, []
+        job.stage(verb, len(entries))
+        for entry in entries:
+            try:
+                answers[entry] = work(entry, QuietJob(job))
+            except Problem as problem:
+                problems.append(problem)
+            job.advance()
+        if not answers:
+            raise problems[0]
+        if problems:
+            text = f"{verb} passed over {counted(len(problems), 'pool')}. The first: {problems[0]}"
+            job.publish(PoolsPassedOver(text))
+        return answers
+
+    def all_done(answers: dict[OpenPool, Answer]) -> None:
+        with bench.state.in_one_step():
+            for entry, answer in answers.items():
+                done(entry, answer)
+
+    title = f"{verb} {counted(len(entries), 'pool')}"
+    bench.jobs.submit(title, work_on_all, all_done, topic=topic, command=command, replaces=False)

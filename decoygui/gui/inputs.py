@@ -1,0 +1,204 @@
+"""The jobs that open pools, and that change what a pool is made of."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from decoygui.arrays import Floats
+from decoygui.gui import analysis
+from decoygui.gui.open_pool import OpenPool, find_rows
+from decoygui.gui.workbench import Workbench
+from decoygui.jobs.job import Job, Notice
+from decoygui.pool import Pool
+
+if TYPE_CHECKING:
+    from decoygui.io.loading import Loaded
+
+_MOST_RECENT = 6
+
+
+class NothingNew(Notice):
+    pass
+
+
+def recent_inputs(bench: Workbench) -> list[list[Path]]:
+    """What was opened together, the latest first."""
+    lines: list[str] = bench.preferences.value("recent", [], list)  # type: ignore[assignment]
+    return [[Path(name) for name in line.split("\n")] for line in lines]
+
+
+def short_name(paths: Sequence[Path]) -> str:
+    """With its folder, since many inputs are called ``models``."""
+    more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+    return f"{Path(paths[0].parent.name, paths[0].name)}{more}"
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".sc")
+
+
+def open_paths(bench: Workbench, paths: Sequence[Path]) -> None:
+    paths = [path.absolute() for path in paths]
+
+    def work(job: Job) -> "Loaded":
+        from decoygui.workflows.load import load_all, some_pools
+
+        loaded = load_all(paths, job=job)
+        some_pools(loaded)
+        return loaded
+
+    def done(loaded: "Loaded") -> None:
+        kept = [paths, *(each for each in recent_inputs(bench) if each != paths)][:_MOST_RECENT]
+        bench.preferences.setValue("recent", ["\n".join(map(str, each)) for each in kept])
+        _show(bench, _opened(loaded, paths), loaded)
+
+    title, command = f"Opening {short_name(paths)}", ["inspect", *paths]
+    bench.jobs.submit(title, work, done, topic="open", command=command, replaces=False)
+
+
+def open_example(bench: Workbench) -> None:
+    def work(job: Job) -> tuple["Loaded", Path, Path]:
+        from decoygui.workflows.example import EXAMPLE_NATIVE, example_path
+        from decoygui.workflows.load import load_all
+
+        folder = example_path(job)
+        return load_all(folder, EXAMPLE_NATIVE, job=job), folder, EXAMPLE_NATIVE
+
+    def done(answer: tuple["Loaded", Path, Path]) -> None:
+        loaded, folder, native = answer
+        (entry,) = _opened(loaded, [folder])
+        entry.native_file = native
+        _show(bench, [entry], loaded)
+
+    title = "Opening the example"
+    bench.jobs.submit(title, work, done, topic="open", command=["--demo"], replaces=False)
+
+
+def add_files(bench: Workbench, entry: OpenPool, paths: Sequence[Path]) -> None:
+    def work(job: Job) -> tuple["Loaded", Pool, Pool]:
+        from decoygui.io.loading import extend_pool
+        from decoygui.workflows.compare import compare
+
+        loaded = extend_pool(entry.inputs, paths, job)
+        inputs = loaded.pools[0]
+        if inputs is entry.inputs:
+            job.publish(NothingNew(f"No new model has the sequence of {inputs.name}."))
+        elif inputs.native is not None:
+            inputs = compare(inputs, job=job)
+        return loaded, inputs, _with_results(entry, inputs, entry.pool.selection, job)
+
+    def done(answer: tuple["Loaded", Pool, Pool]) -> None:
+        loaded, inputs, pool = answer
+        entry.paths += [path for path in paths if path not in entry.paths]
+        entry.offered_native = loaded.natives.get(pool.name, entry.offered_native)
+        bench.state.skipped += loaded.skipped
+        _take(bench, entry, inputs, pool)
+        if others := _opened(loaded, paths)[1:]:
+            bench.state.add(others, show=False)
+            analysis.follow_up(bench, others)
+
+    command = ["inspect", *entry.paths, *paths]
+    title = f"Adding models to {entry.pool.name}"
+    bench.jobs.submit(title, work, done, entry=entry, topic="add", command=command, replaces=False)
+
+
+def join_table(bench: Workbench, path: Path) -> None:
+    """To every open pool that it names."""
+    entries = list(bench.state.pools)
+
+    def work(job: Job) -> list[tuple[OpenPool, Pool, Pool]]:
+        from decoygui.io.scores import tables
+
+        joined = tables.join_table([entry.inputs for entry in entries], path, job)
+        return [
+            (entry, inputs, _with_results(entry, inputs, entry.pool.selection, job))
+            for entry, inputs in zip(entries, joined, strict=True)
+            if inputs is not entry.inputs
+        ]
+
+    def done(changed: list[tuple[OpenPool, Pool, Pool]]) -> None:
+        with bench.state.in_one_step():
+            for entry, inputs, pool in changed:
+                entry.tables.append(path)
+                _take(bench, entry, inputs, pool)
+
+    command = ["rank", *entries[0].arguments(), "--scores", path]
+    bench.jobs.submit(
+        f"Joining {path.name}", work, done, topic="join", command=command, replaces=False
+    )
+
+
+def set_native(bench: Workbench, entry: OpenPool, native: Path | str) -> None:
+    """A file, or the name of one of the pool's models."""
+
+    def work(job: Job) -> tuple[Pool, Pool, dict[str, Floats]]:
+        from decoygui.workflows.compare import compare
+
+        inputs = compare(entry.inputs, native, job)
+        pool = _with_results(entry, inputs, entry.pool.selection, job)
+        spaces = {name: each for name, each in entry.embedders.items() if name in pool.embeddings}
+        return inputs, pool, analysis.place_native(spaces, pool, job)
+
+    def done(answer: tuple[Pool, Pool, dict[str, Floats]]) -> None:
+        inputs, pool, entry.native_codes = answer
+        entry.native_file, entry.offered_native = file, None
+        _take(bench, entry, inputs, pool)
+
+    places = [path / native if path.is_dir() else path.parent / native for path in entry.paths[:1]]
+    file = native if isinstance(native, Path) else next(filter(Path.is_file, places), None)
+    command = ["compare", *entry.arguments(columns=False), "--native", file or native]
+    title = f"Comparing {entry.pool.name} with {Path(native).name}"
+    bench.jobs.submit(title, work, done, entry=entry, topic="native", command=command)
+
+
+def select_residues(bench: Workbench, entry: OpenPool, text: str) -> None:
+    """No text selects them all."""
+
+    def done(pool: Pool) -> None:
+        _take(bench, entry, entry.inputs, pool)
+
+    def work(job: Job) -> Pool:
+        return _with_results(entry, entry.inputs, text, job)
+
+    title = f"Selecting {text or 'every residue'} of {entry.pool.name}"
+    bench.jobs.submit(title, work, done, entry=entry, topic="residues")
+
+
+def _opened(loaded: "Loaded", paths: Sequence[Path]) -> list[OpenPool]:
+    entries = [OpenPool(pool, paths) for pool in loaded.pools]
+    for entry in entries:
+        entry.offered_native = loaded.natives.get(entry.pool.name)
+    return entries
+
+
+def _show(bench: Workbench, entries: list[OpenPool], loaded: "Loaded") -> None:
+    bench.state.skipped += loaded.skipped
+    # A design run has a pool for each model, and only the table of them all is of any use.
+    bench.state.all_pools |= len(entries) > 1 and len(entries[0].pool) == 1
+    bench.state.add(entries)
+    analysis.follow_up(bench, entries)
+
+
+def _with_results(entry: OpenPool, inputs: Pool, selection: str, job: Job) -> Pool:
+    """`inputs` narrowed to the selection, with the results so far if they cover its models."""
+    from decoygui.workflows import select
+
+    old, pool = entry.pool, select.select_residues(inputs, selection, job) if selection else inputs
+    if selection != old.selection or len(pool) > len(old):
+        return pool
+    if len(pool) < len(old):
+        old = old.take(find_rows(old.models, pool.models))
+    results = [each for name, each in old.columns.items() if name not in entry.inputs.columns]
+    given = entry.inputs.residue_columns
+    results += [each for name, each in old.residue_columns.items() if name not in given]
+    return replace(pool.with_columns(*results), embeddings=old.embeddings)
+
+
+def _take(bench: Workbench, entry: OpenPool, inputs: Pool, pool: Pool) -> None:
+    changed = len(pool) != len(entry.pool) or pool.selection != entry.pool.selection
+    entry.inputs = inputs
+    entry.native_codes = {k: v for k, v in entry.native_codes.items() if k in pool.embeddings}
+    bench.state.replace_pool(entry, pool)
+    if changed:
+        analysis.follow_up(bench, [entry])

@@ -1,0 +1,1 @@
+"""The table of models, with its filters, flags and notes."""

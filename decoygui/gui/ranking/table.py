@@ -1,0 +1,221 @@
+"""The table. It keeps no selection of its own: Qt's takes seconds for a large, scattered one."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractItemModel, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
+
+from decoygui.columns import Better
+from decoygui.gui.open_pool import Flag, OpenPool
+from decoygui.gui.ranking.model import RankingModel
+from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE
+from decoygui.gui.records import Index, make_compact, say_in
+from decoygui.gui.state import State
+from decoygui.gui.theme import colours, icon
+
+_PADDING = 6
+
+
+class _NoteEditor(QStyledItemDelegate):
+    """The note goes to the model that editing began on, even if the rows have moved since."""
+
+    def __init__(self, state: State, model: RankingModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._state, self._model = state, model
+        self._editing: tuple[QLineEdit, OpenPool, int] | None = None
+        model.modelAboutToBeReset.connect(self._keep)
+
+    def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
+        entry, row = self._model.locate(index.row())
+        editor = QLineEdit(entry.notes[row], parent)
+        self._editing = (editor, entry, row)
+        return editor
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        self._editing = None
+        super().destroyEditor(editor, index)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        self._keep()
+
+    def _keep(self) -> None:
+        if self._editing is not None:
+            editor, entry, row = self._editing
+            if row < len(entry.notes) and editor.text().strip() != entry.notes[row]:
+                self._state.write_note({entry: np.array([row])}, editor.text().strip())
+
+
+class RankingTable(QTableView):
+    sort_wanted = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self._state = state
+        self.rows = RankingModel(state)
+        self.rows.setParent(self)
+        self.empty_text = ""
+        self._anchor = 0
+        self._widths: dict[str, int] = {}
+        self.setModel(self.rows)
+        self.setItemDelegate(_NoteEditor(state, self.rows, self))
+        self.setAccessibleName("ranking")
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
+        make_compact(self)
+        header = self.horizontalHeader()
+        header.setSectionsMovable(True)
+        header.setSortIndicatorShown(True)
+        header.sectionClicked.connect(self._sort_by)
+        header.sectionResized.connect(self._remember_width)
+
+    def show_columns(self, hidden: set[str]) -> None:
+        names = self.rows.sheet.names
+        for section, name in enumerate(names):
+            self.setColumnHidden(section, name in hidden)
+            if name not in hidden and len(self.rows.lines):
+                self.setColumnWidth(section, self._widths.get(name) or self._fitted(section, name))
+        name, descending = self.rows.sorted_by
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(names.index(name) if name in names else -1, order)
+
+    def forget_widths(self) -> None:
+        self._widths.clear()
+
+    def _fitted(self, section: int, name: str) -> int:
+        sample = np.linspace(0, len(self.rows.lines) - 1, 12, dtype=int).tolist()
+        texts = [self.rows.text(*self.rows.locate(each), name) for each in sample if name != FLAG]
+        title = self.rows.headerData(section, Qt.Orientation.Horizontal)
+        advance = self.fontMetrics().horizontalAdvance
+        widest = max([advance(title) + 12, *map(advance, texts), 90 * (name == NOTE)])
+        return min(widest + 2 * _PADDING + 4, 260)
+
+    def _remember_width(self, section: int, _: int, width: int) -> None:
+        if width and section < len(self.rows.sheet.names):
+            self._widths[self.rows.sheet.names[section]] = width
+
+    def _sort_by(self, section: int) -> None:
+        """The first click puts the best first."""
+        name = self.rows.sheet.names[section]
+        column = self.rows.sheet.columns.get(name)
+        best_is_last = name == FLAG or (column is not None and column.better is Better.HIGHER)
+        last, descending = self.rows.sorted_by
+        self.rows.sorted_by = (name, not descending if name == last else best_is_last)
+        self.sort_wanted.emit()
+
+    def follow_current_row(self, scroll: bool) -> None:
+        entry, rows = self._state.current, self.rows
+        if entry is not None and entry.row is not None and entry in rows.sheet.entries:
+            found = np.flatnonzero(rows.lines == rows.sheet.line_of(entry, entry.row))
+            if len(found) and found[0] != self.currentIndex().row():
+                self._anchor = int(found[0])
+                across = self.horizontalScrollBar().value()
+                self.setAutoScroll(scroll)
+                self.setCurrentIndex(rows.index(self._anchor, max(self.currentIndex().column(), 0)))
+                self.setAutoScroll(True)
+                self.horizontalScrollBar().setValue(across)
+        self.viewport().update()
+
+    def edit_note(self) -> None:
+        if self.currentIndex().isValid():
+            section = self.rows.sheet.names.index(NOTE)
+            self.showColumn(section)
+            self.setCurrentIndex(self.currentIndex().siblingAtColumn(section))
+            self.edit(self.currentIndex())
+
+    def _choose(self, position: int, extend: bool = False, toggle: bool = False) -> None:
+        sheet, lines = self.rows.sheet, self.rows.lines
+        if not extend:
+            self._anchor = position
+        first, last = sorted((self._anchor, position))
+        chosen = lines[first : last + 1]
+        if toggle:
+            chosen = np.setxor1d(np.flatnonzero(sheet.joined(lambda each: each.selected)), chosen)
+        entry, row = self.rows.locate(position)
+        self._state.show(entry)
+        self._state.select_across(sheet.split(chosen), row if lines[position] in chosen else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        index, keys = self.indexAt(event.position().toPoint()), event.modifiers()
+        if not index.isValid():
+            return
+        entry, row = self.rows.locate(index.row())
+        if event.button() == Qt.MouseButton.LeftButton or not entry.selected[row]:
+            extend = bool(keys & Qt.KeyboardModifier.ShiftModifier)
+            self._choose(index.row(), extend, bool(keys & Qt.KeyboardModifier.ControlModifier))
+        on_flag = self.rows.sheet.names[index.column()] == FLAG
+        if on_flag and event.button() == Qt.MouseButton.LeftButton and not keys:
+            flag = Flag.NONE if entry.flags[row] else Flag.FLAGGED
+            self._state.flag({entry: np.array([row])}, flag)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before = self.currentIndex().row()
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton and self.currentIndex().row() != before:
+            self._choose(self.currentIndex().row(), extend=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and len(self.rows.lines):
+            position = 0 if event.key() == Qt.Key.Key_Home else len(self.rows.lines) - 1
+            self.setCurrentIndex(self.rows.index(position, max(self.currentIndex().column(), 0)))
+        else:
+            super().keyPressEvent(event)
+        if self.currentIndex().row() != before and self.currentIndex().isValid():
+            extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._choose(self.currentIndex().row(), extend)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are shortcuts here. Qt would look through every row for them."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Row by row in one call, where Qt would ask the model seven questions about each cell."""
+        area = self.viewport().rect()
+        if not len(self.rows.lines):
+            say_in(self, self.empty_text)
+            return
+        with QPainter(self.viewport()) as painter:
+            spans = [
+                (name, self.columnViewportPosition(section), self.columnWidth(section))
+                for section, name in enumerate(self.rows.sheet.names)
+            ]
+            spans = [span for span in spans if span[2] and -span[2] < span[1] < area.width()]
+            last = self.rowAt(area.bottom())
+            for position in range(self.rowAt(0), last + 1 if last >= 0 else len(self.rows.lines)):
+                top, height = self.rowViewportPosition(position), self.rowHeight(position)
+                self._paint_row(painter, position, QRect(0, top, area.width(), height), spans)
+
+    def _paint_row(
+        self, painter: QPainter, position: int, band: QRect, spans: list[tuple[str, int, int]]
+    ) -> None:
+        theme, (entry, row) = colours(), self.rows.locate(position)
+        if row >= len(entry.pool):
+            return
+        painter.fillRect(band, theme.stripe if position % 2 else theme.base)
+        if entry.selected[row]:
+            wash = QColor(theme.accent)
+            wash.setAlpha(60)
+            painter.fillRect(band, wash)
+        if entry is self._state.current and row == entry.row:
+            painter.fillRect(QRect(0, band.top(), 3, band.height()), theme.selection)
+        flag = entry.flags[row]
+        painter.setPen(theme.muted if flag == Flag.REJECTED else theme.text)
+        for name, left, width in spans:
+            cell = QRect(left + _PADDING, band.top(), width - 2 * _PADDING, band.height())
+            if name == FLAG and flag:
+                mark = ("flag", theme.flagged) if flag > 0 else ("close", theme.problem)
+                icon(*mark).paint(painter, cell.adjusted(0, 3, 0, -3))
+            elif name != FLAG:
+                mode = (
+                    Qt.TextElideMode.ElideMiddle if name == MODEL else Qt.TextElideMode.ElideRight
+                )
+                text = self.rows.text(entry, row, name)
+                right = self.rows.sheet.is_numeric(name)
+                side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+                painter.drawText(
+                    cell,
+                    side | Qt.AlignmentFlag.AlignVCenter,
+                    painter.fontMetrics().elidedText(text, mode, cell.width()),
+                )

@@ -1,0 +1,110 @@
+"""Every score of the pool against the native."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QSplitter
+
+from decoygui.columns import Role
+from decoygui.gui.colouring import colour_numbers
+from decoygui.gui.controls import Choice, Label, row_of, titled
+from decoygui.gui.landscape.scatter import Scatter
+from decoygui.gui.panel import Panel
+from decoygui.gui.records import Record, RecordTable
+from decoygui.gui.theme import colours
+from decoygui.gui.workbench import Workbench
+from decoygui.jobs.job import Job
+from decoygui.pool import Pool
+
+if TYPE_CHECKING:
+    from decoygui.workflows.agreement import Agreement
+
+_HEADINGS = {
+    "score": "Click a row to plot it. Each method under Rank by leaves its own column here.",
+    "Pearson": "Its correlation with the label. Positive means useful, for an energy too.",
+    "Spearman": "The same, for the order alone.",
+    "loss": "How much worse its top pick is than the best model, by the label.",
+    "models": "How many have both values.",
+}
+_NO_LABEL = "To judge the scores, set the native (Pool menu) or join a table of labels."
+
+
+class ScoresPanel(Panel):
+    topics = ("agreement",)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.label = Choice("What the scores are judged against", 10)
+        self.caution = Label(tone="muted")
+        self.table = RecordTable(_HEADINGS, stretch=0)
+        self.scatter = Scatter("score against label", self.state)
+        self.scatter.key.setFixedWidth(0)
+        self.scatter.key.hide()
+        self._judged: tuple[Pool | None, str] = (None, "")
+        self._score = "score"
+        self._framed: tuple[Pool | None, str, str] = (None, "", "")
+        halves = QSplitter(childrenCollapsible=False)
+        halves.addWidget(self.table)
+        halves.addWidget(self.scatter)
+        halves.setSizes([1000, 1000])
+        self.body.addLayout(row_of("Against", self.label, self.caution, None))
+        self.body.addWidget(halves, 1)
+        self.setFocusProxy(self.table)
+        self.table.chosen.connect(self._choose)
+        state = self.state
+        self.refresh_on(state.visible_changed, state.selection_changed, state.marks_changed)
+        self.refresh_on(self.label.activated)
+
+    def refresh(self) -> None:
+        pool = self.state.pool
+        columns = pool.columns.values() if pool is not None else ()
+        labels = [each.name for each in columns if each.role is Role.LABEL and each.is_numeric]
+        label = self.label.offer(labels, self.label.currentText(), "gdt_ts")
+        self.label.setEnabled(bool(labels))
+        if pool is None or not labels:
+            self._judged, self.table.empty_text = (None, ""), _NO_LABEL
+            self.caution.say("")
+            self.table.fill([])
+            self.scatter.say(" ")
+            return
+        self.caution.say(" These decoys are generated, so this proves nothing." * pool.generated)
+        if self._judged != (pool, label):
+            self._judged, self.table.empty_text = (pool, label), ""
+            self.bench.lookups.submit(
+                "Judging the scores",
+                lambda job: _agreements(pool, label, job),
+                self._list,
+                topic="agreement",
+            )
+        self._plot(pool, label)
+
+    def _list(self, found: "list[Agreement]") -> None:
+        records = [(a.score, a.pearson, a.spearman, a.loss, a.models) for a in found]
+        self.table.fill(records, lambda record: record[0] == self._score)
+
+    def _choose(self, record: Record) -> None:
+        self._score = record[0]
+        self.refresh_soon()
+
+    def _plot(self, pool: Pool, label: str) -> None:
+        if self._score not in pool.columns:
+            self.scatter.say("Click a score to plot it.")
+            return
+        x, y = pool.column(label), pool.column(self._score)
+        plain = colour_numbers(np.zeros(len(pool)))
+        plain.palette[:] = [*bytes.fromhex(colours().accent[1:]), 255]
+        self.scatter.say("")
+        self.scatter.name = f"{pool.name} {y.name} against {x.name}"
+        self.scatter.place(x.values, y.values)
+        self.scatter.colour("", plain)
+        self.scatter.mark()
+        self.scatter.label_axes(titled(x), titled(y))
+        if self._framed != (pool, x.name, y.name):
+            self._framed = (pool, x.name, y.name)
+            self.scatter.fit()
+
+
+def _agreements(pool: Pool, label: str, job: Job) -> "list[Agreement]":
+    from decoygui.workflows.agreement import agreements
+
+    return agreements(pool, label, job)

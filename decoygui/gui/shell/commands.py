@@ -1,0 +1,112 @@
+"""What the menus do, where that takes a question to the user first."""
+
+import html
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from decoygui.gui import exporting, inputs
+from decoygui.gui.controls import counted
+from decoygui.gui.files import ask_for_folder, ask_to_open, ask_to_save
+from decoygui.gui.open_pool import Flag, OpenPool
+from decoygui.gui.state import Rows
+from decoygui.gui.workbench import Workbench
+
+_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.sc);;All files (*)"
+_Button = QMessageBox.StandardButton
+
+
+class Commands:
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        self._bench, self._state, self._parent = bench, bench.state, parent
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Tables join the open pools, and anything else becomes new ones."""
+        if paths and self._state.pools and all(map(inputs.is_table, paths)):
+            for path in paths:
+                inputs.join_table(self._bench, path)
+        elif paths:
+            inputs.open_paths(self._bench, paths)
+
+    def open_folder(self) -> None:
+        self.take(ask_for_folder(self._parent, "Open a Folder of Models"))
+
+    def open_files(self) -> None:
+        self.take(ask_to_open(self._parent, "Open Models or Archives", several=True))
+
+    def add_folder(self) -> None:
+        self._add(ask_for_folder(self._parent, "Add a Folder to This Pool"))
+
+    def add_files(self) -> None:
+        self._add(ask_to_open(self._parent, "Add Files to This Pool", several=True))
+
+    def _add(self, paths: list[Path]) -> None:
+        if paths and self._state.current is not None:
+            inputs.add_files(self._bench, self._state.current, paths)
+
+    def join_table(self) -> None:
+        for path in ask_to_open(self._parent, "Join a Table of Scores", _TABLES, several=True):
+            inputs.join_table(self._bench, path)
+
+    def choose_native(self) -> None:
+        if entry := self._state.current:
+            for path in ask_to_open(self._parent, "Choose the Native Structure"):
+                inputs.set_native(self._bench, entry, path)
+
+    def use_as_native(self, model: str | None = None) -> None:
+        """This model, or the current one. It leaves the table, and its marks with it."""
+        entry = self._state.current
+        if entry is None or (model is None and entry.row is None):
+            return
+        name = model or entry.pool.models[entry.row]
+        row = entry.pool.models == name
+        if entry.unexported_marks[row].any():
+            text = f"As the native, {name} leaves the table, and its flag and note go with it."
+            if self._ask(text, _Button.Ok | _Button.Cancel) != _Button.Ok:
+                return
+        inputs.set_native(self._bench, entry, name)
+
+    def export(self, rows: Rows, what: str = "ranking") -> None:
+        name = next(iter(rows)).pool.name if len(rows) == 1 else "pools"
+        if path := ask_to_save(self._parent, "Export", f"{name} {what}", exporting.TABLE_KINDS):
+            exporting.export(self._bench, rows, path)
+
+    def flag(self, flag: Flag) -> None:
+        self._state.flag(self._state.selections, flag)
+
+    def save_plot(self, preferred: QWidget) -> None:
+        """The picture that has the keyboard, or else the first in `preferred`."""
+        widgets: list[Any] = [QApplication.focusWidget(), *preferred.findChildren(QWidget)]
+        plots = [each for each in widgets if hasattr(each, "ask_to_save") and each.isVisible()]
+        if plots:
+            plots[0].ask_to_save()
+
+    def close_pools(self, entries: list[OpenPool]) -> None:
+        if self.may_drop(entries):
+            self._bench.close_pools(entries)
+
+    def may_drop(self, entries: list[OpenPool]) -> bool:
+        """Ask, if these pools have flags or notes that are in no file."""
+        marked = [entry for entry in entries if entry.unexported_marks.any()]
+        if not marked:
+            return True
+        models = counted(sum(int(entry.unexported_marks.sum()) for entry in marked), "model")
+        text = f"The flags and notes on {models} have not been exported, and would be lost."
+        answer = self._ask(text, _Button.Save | _Button.Discard | _Button.Cancel)
+        if answer == _Button.Save:
+            self.export(exporting.every_row(marked))
+            self._bench.lookups.wait()
+            return not any(entry.unexported_marks.any() for entry in marked)
+        return answer == _Button.Discard
+
+    def _ask(self, text: str, buttons: QMessageBox.StandardButton) -> int:
+        question = f"<p>{html.escape(text)}</p>"
+        box = QMessageBox(QMessageBox.Icon.Warning, "decoygui", question, buttons, self._parent)
+        if buttons & _Button.Save:
+            box.button(_Button.Save).setText("Export…")
+            box.button(_Button.Discard).setText("Discard")
+        answer = box.exec()
+        box.deleteLater()
+        return answer

@@ -1,0 +1,117 @@
+"""Which panels there are, and where they go. To add one, name it in a table below."""
+
+import pkgutil
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from decoygui.gui.panel import Panel
+from decoygui.gui.workbench import Workbench
+
+UPPER = {
+    "Landscape": "landscape.panel:LandscapePanel",
+    "Errors": "errors.panel:ErrorsPanel",
+    "Training": "model.training:TrainingPanel",
+    "Scores": "scores:ScoresPanel",
+    "Search": "model.search:SearchPanel",
+    "Fit": "scorers.fit_panel:FitPanel",
+    "Evaluate": "scorers.evaluate_panel:EvaluatePanel",
+}
+LOWER = {
+    "Ranking": "ranking.panel:RankingPanel",
+    "Clusters": "clusters:ClustersPanel",
+    "Neighbours": "neighbours:NeighboursPanel",
+    "Jobs": "jobs_panel:JobsPanel",
+    "Log": "jobs_panel:LogPanel",
+}
+LEFT = {"Pools": "pools_panel:PoolsPanel", "Model": "model.form:ModelForm"}
+RIGHT = {"Structure": "structure.panel:StructurePanel", "Walk": "model.walk:WalkPanel"}
+
+_VERSION = 1  # of the saved layout; raise it when the docks change
+
+
+class Slot(QWidget):
+    """Holds a panel's place. The panel is imported and built when it is first seen."""
+
+    def __init__(self, bench: Workbench, maker: str) -> None:
+        super().__init__()
+        self._bench, self._maker = bench, maker
+        self.built: Panel | None = None
+        self._box = QVBoxLayout(self)
+        self._box.setContentsMargins(0, 0, 0, 0)
+
+    def panel(self) -> Panel:
+        if self.built is None:
+            self.built = pkgutil.resolve_name(f"decoygui.gui.{self._maker}")(self._bench)
+            self._box.addWidget(self.built)
+            self.setFocusProxy(self.built)
+        return self.built
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.built is None:
+            QTimer.singleShot(0, self, self._build_if_seen)
+
+    def _build_if_seen(self) -> None:
+        if self.isVisible():
+            self.panel()
+
+
+class Workspace(QMainWindow):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(flags=Qt.WindowType.Widget)
+        self.slots = {
+            title: Slot(bench, maker) for title, maker in (UPPER | LOWER | LEFT | RIGHT).items()
+        }
+        self.upper, self.lower = QTabWidget(documentMode=True), QTabWidget(documentMode=True)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for tabs, titles in ((self.upper, UPPER), (self.lower, LOWER)):
+            for title in titles:
+                tabs.addTab(self.slots[title], title)
+            self._splitter.addWidget(tabs)
+        self.setCentralWidget(self._splitter)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        self.docks = {title: QDockWidget(title, self, objectName=title) for title in LEFT | RIGHT}
+        for title, dock in self.docks.items():
+            dock.setWidget(self.slots[title])
+        self.reset()
+
+    def reset(self) -> None:
+        docks, area = self.docks, Qt.DockWidgetArea
+        for title, dock in docks.items():
+            dock.setFloating(False)
+            side = area.LeftDockWidgetArea if title in LEFT else area.RightDockWidgetArea
+            self.addDockWidget(side, dock, Qt.Orientation.Vertical)
+            dock.show()
+        self.tabifyDockWidget(docks["Structure"], docks["Walk"])
+        docks["Structure"].raise_()
+        self.resizeDocks(
+            [docks["Pools"], docks["Structure"]], [245, 360], Qt.Orientation.Horizontal
+        )
+        self.resizeDocks([docks["Pools"], docks["Model"]], [290, 360], Qt.Orientation.Vertical)
+        self._splitter.setSizes([3000, 2000])
+        self.upper.setCurrentIndex(0)
+        self.lower.setCurrentIndex(0)
+
+    def bring_forward(self, title: str) -> Panel:
+        slot = self.slots[title]
+        if title in self.docks:
+            self.docks[title].show()
+            self.docks[title].raise_()
+        else:
+            (self.upper if title in UPPER else self.lower).setCurrentWidget(slot)
+        return slot.panel()
+
+    def shows(self, topic: str) -> bool:
+        """Whether a panel in view will report the problems of this topic."""
+        panels = (slot.built for slot in self.slots.values() if slot.built is not None)
+        return any(topic in each.topics and not each.visibleRegion().isEmpty() for each in panels)
+
+    def remember(self, preferences: QSettings) -> None:
+        preferences.setValue("docks", self.saveState(_VERSION))
+        preferences.setValue("splitter", self._splitter.saveState())
+
+    def recall(self, preferences: QSettings) -> None:
+        docks, splitter = preferences.value("docks"), preferences.value("splitter")
+        if isinstance(docks, QByteArray) and self.restoreState(docks, _VERSION):
+            self._splitter.restoreState(splitter)

@@ -1,0 +1,264 @@
+"""Every action, with its shortcut, its place in the menus, and the reason when it is disabled."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+
+from decoygui.gui import analysis, exporting, inputs
+from decoygui.gui.controls import Label, allow, menu_text
+from decoygui.gui.open_pool import Flag
+from decoygui.gui.shell import help as help_pages
+from decoygui.gui.shell.layout import LOWER, UPPER
+from decoygui.gui.shell.rank_by import RankBy
+from decoygui.gui.theme import THEMES, icon
+
+if TYPE_CHECKING:
+    from decoygui.gui.shell.window import MainWindow
+
+Need = Callable[[], str]  # gives the reason why an action cannot be used, or ""
+
+_Keys = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._bench, self._state = window, window.bench, window.bench.state
+        self.actions: dict[str, QAction] = {}  # by their text, without the dots
+        self._needs: list[tuple[QAction, Need, str]] = []
+        self.rank_by = RankBy(self._bench)
+        bar = window.menuBar()
+        self._file_menu(bar.addMenu("&File"))
+        self._edit_menu(bar.addMenu("&Edit"))
+        self._pool_menu(bar.addMenu("&Pool"))
+        self._model_menu(bar.addMenu("&Model"))
+        self._view_menu(bar.addMenu("&View"))
+        self._help_menu(bar.addMenu("&Help"))
+        for menu in bar.findChildren(QMenu):
+            menu.setToolTipsVisible(True)
+        window.addToolBar(self._toolbar())
+
+    def refresh(self) -> None:
+        reasons = {need: need() for need in {need for _, need, _ in self._needs}}
+        for action, need, tip in self._needs:
+            allow(action, reasons[need], tip)
+        allow(self.export_button, self._no_pool(), "Write the table to a file.")
+        self.rank_by.refresh()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        need: Need = str,
+        picture: str = "",
+        tip: str = "",
+    ) -> QAction:
+        action = self.actions[text.rstrip("…")] = menu.addAction(text)
+        action.triggered.connect(lambda: act())
+        action.setShortcut(QKeySequence(keys))
+        if picture:
+            action.setIcon(icon(picture))
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self._needs.append((action, need, f"{tip} ({shortcut})" if tip and shortcut else tip))
+        return action
+
+    def _no_pool(self) -> str:
+        return "" if self._state.current else "Open models first."
+
+    def _no_selection(self) -> str:
+        return "" if self._state.selections else "Select models first."
+
+    def _no_row(self) -> str:
+        return "" if self._state.row is not None else "Select a model first."
+
+    def _no_flags(self) -> str:
+        return "" if exporting.flagged_rows(self._state.listed) else "No model is flagged."
+
+    def _no_ranking(self) -> str:
+        ranked = self._state.pool is not None and "rank" in self._state.pool.columns
+        return self._no_pool() or ("" if ranked else "The pool is not ranked yet.")
+
+    def _no_native(self) -> str:
+        return "" if self._state.pool and self._state.pool.native else "The pool has no native."
+
+    def _cannot_train(self) -> str:
+        return (
+            analysis.why_not_train(self._state.current) if self._state.current else self._no_pool()
+        )
+
+    def _nothing_hidden(self) -> str:
+        hidden = not all(each.visible.all() for each in self._state.listed)
+        return "" if hidden else "Every model is in view."
+
+    def _file_menu(self, menu: QMenu) -> None:
+        add, do, state = partial(self._add, menu), self._window.commands, self._state
+        tip = "Open a folder of models, and all the folders inside it."
+        add("Open Folder…", do.open_folder, _Keys.Open, picture="folder-open-outline", tip=tip)
+        tip = "Open model files, silent files or archives."
+        add("Open Files…", do.open_files, "Ctrl+Shift+O", picture="file-multiple-outline", tip=tip)
+        tip = "Open 2,000 decoys that are generated from ubiquitin."
+        example = partial(inputs.open_example, self._bench)
+        add("Try the Example", example, picture="flask-outline", tip=tip)
+        self._recent = menu.addMenu("Open Recent")
+        menu.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        for text, keys, need, what, rows in (
+            ("Export Table…", "Ctrl+E", self._no_pool, "ranking",
+             lambda: exporting.every_row(state.listed)),
+            ("Export Selection…", "Ctrl+Shift+E", self._no_selection, "selection",
+             lambda: state.selections),
+            ("Export Flagged…", "", self._no_flags, "flagged",
+             lambda: exporting.flagged_rows(state.listed)),
+        ):  # fmt: skip
+            add(text, partial(lambda rows, what: do.export(rows(), what), rows, what), keys, need)
+        tip = "Save the plot or structure that you last clicked, as PNG or SVG."
+        upper = self._window.workspace.upper
+        add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+S", self._no_pool, tip=tip)
+        menu.addSeparator()
+        current = lambda: [state.current] if state.current else []  # noqa: E731
+        add("Close Pool", lambda: do.close_pools(current()), "Ctrl+W", self._no_pool)
+        add("Close All Pools", lambda: do.close_pools(state.pools), "Ctrl+Shift+W", self._no_pool)
+        add("Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for paths in inputs.recent_inputs(self._bench):
+            opener = partial(inputs.open_paths, self._bench, paths)
+            self._recent.addAction(menu_text(inputs.short_name(paths)), opener)
+        allow(self._recent.menuAction(), "Nothing was opened yet." * self._recent.isEmpty())
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        add, window, state = partial(self._add, menu), self._window, self._state
+        undo, redo = state.undo.createUndoAction(menu), state.undo.createRedoAction(menu)
+        undo.setShortcuts(_Keys.Undo)
+        redo.setShortcuts(_Keys.Redo)
+        menu.addActions([undo, redo])
+        menu.addSeparator()
+        selected, flag = self._no_selection, window.commands.flag
+        add(
+            "Copy Rows", lambda: exporting.copy(self._bench, state.selections), _Keys.Copy, selected
+        )
+        add("Find", window.find_model, _Keys.Find, self._no_pool)
+        menu.addSeparator()
+        add("Select All", state.select_all, _Keys.SelectAll, self._no_pool)
+        best = lambda: state.current and analysis.select_best_five(self._bench, state.current)  # noqa: E731
+        tip = "Select and isolate the best five models that all differ from each other."
+        add("Best Five, All Different", best, "B", self._no_ranking, "podium", tip)
+        tip = "Show only the selected models."
+        add("Isolate", state.isolate, "I", selected, "image-filter-center-focus", tip)
+        tip = "Undo Isolate, the search and the filters."
+        add("Show All", state.show_all, "A", self._nothing_hidden, "eye-outline", tip)
+        clear = partial(state.select, [])
+        add("Clear Selection", clear, "Esc", selected, "selection-off", "Select nothing.")
+        menu.addSeparator()
+        add(
+            "Flag",
+            partial(flag, Flag.FLAGGED),
+            "F",
+            selected,
+            "flag-outline",
+            "Flag the selection.",
+        )
+        add("Reject", partial(flag, Flag.REJECTED), "X", selected, "close", "Reject the selection.")
+        tip = "Take the flag or the rejection off the selection."
+        add("Unflag", partial(flag, Flag.NONE), "U", selected, "flag-off-outline", tip)
+        add(
+            "Write Note", window.write_note, "N", self._no_row, "note-edit-outline", "Write a note."
+        )
+        tip = "Flag the top models, those past a threshold, or the best of each cluster."
+        add("Flag by Rule…", window.flag_by_rule, "R", self._no_ranking, "flag-checkered", tip)
+
+    def _pool_menu(self, menu: QMenu) -> None:
+        add, do, window = partial(self._add, menu), self._window.commands, self._window
+        add("Add Folder…", do.add_folder, need=self._no_pool)
+        add("Add Files…", do.add_files, need=self._no_pool)
+        tip = "Add columns from a CSV, TSV, XLSX, score.sc or CASP QA file, by model name."
+        add("Join Score Table…", do.join_table, "Ctrl+J", self._no_pool, tip=tip)
+        menu.addSeparator()
+        tip = "It adds RMSD, GDT, TM-score and lDDT, and never changes a score."
+        add("Set Native…", do.choose_native, "Ctrl+N", self._no_pool, tip=tip)
+        add("Use Model as Native", do.use_as_native, need=self._no_row)
+        add("See Native's Match", lambda: window.pools_panel().show_match(), need=self._no_native)
+        menu.addSeparator()
+        add("Next Pool", partial(self._step, 1), "Ctrl+PgDown", self._no_pool)
+        add("Previous Pool", partial(self._step, -1), "Ctrl+PgUp", self._no_pool)
+
+    def _step(self, by: int) -> None:
+        pools = self._state.pools
+        if self._state.current is not None:
+            self._state.show(pools[(pools.index(self._state.current) + by) % len(pools)])
+
+    def _model_menu(self, menu: QMenu) -> None:
+        add, bench, state = partial(self._add, menu), self._bench, self._state
+        train = lambda: state.current and analysis.train(bench, state.current)  # noqa: E731
+        tip = "Train an autoencoder, with the settings of the Model panel."
+        add("Train", train, "Ctrl+T", self._cannot_train, "play-outline", tip)
+        for text, title in (
+            ("Search for a Better Model", "Search"),
+            ("Walk Through the Landscape", "Walk"),
+            ("Fit a Scorer", "Fit"),
+            ("Evaluate Methods", "Evaluate"),
+        ):
+            add(text, partial(bench.panel_wanted.emit, title))
+        menu.addSeparator()
+        idle = lambda: "" if bench.jobs.requests else "No job is running."  # noqa: E731
+        add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", idle)
+
+    def _view_menu(self, menu: QMenu) -> None:
+        add, window = partial(self._add, menu), self._window
+        for titles, key in ((UPPER, "Ctrl"), (LOWER, "Alt")):
+            for number, title in enumerate(titles, 1):
+                add(title, partial(window.focus_panel, title), f"{key}+{number}")
+            menu.addSeparator()
+        menu.addActions([dock.toggleViewAction() for dock in window.workspace.docks.values()])
+        add("Reset Layout", window.workspace.reset)
+        menu.addSeparator()
+        themes, group = menu.addMenu("Theme"), QActionGroup(menu)
+        for theme in THEMES:
+            action = group.addAction(
+                self._add(themes, theme.title(), partial(window.use_theme, theme))
+            )
+            action.setCheckable(True)
+            action.setChecked(theme == window.theme)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        guide = partial(help_pages.show_guide, self._window, self.actions)
+        self._add(menu, "Guide and Shortcuts", guide, "F1")
+        about = self._add(menu, "About decoygui", partial(help_pages.show_about, self._window))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _toolbar(self) -> QToolBar:
+        bar, actions = QToolBar("Toolbar", movable=False, objectName="toolbar"), self.actions
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setIconSize(QSize(20, 20))
+        bar.toggleViewAction().setVisible(False)
+        for name, short in (
+            ("Open Folder", "Open"),
+            ("Best Five, All Different", "Best Five"),
+            ("Clear Selection", "Clear"),
+        ):
+            actions[name].setIconText(short)
+        self.export_button = QToolButton(text="Export", icon=icon("export-variant"))
+        self.export_button.setToolButtonStyle(bar.toolButtonStyle())
+        self.export_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        exports = QMenu(self.export_button, toolTipsVisible=True)
+        exports.addActions([each for name, each in actions.items() if name.startswith("Export")])
+        self.export_button.setMenu(exports)
+
+        bar.addActions([actions["Open Folder"], actions["Train"]])
+        bar.addSeparator()
+        bar.addWidget(Label(" Rank by "))
+        bar.addWidget(self.rank_by)
+        bar.addAction(actions["Best Five, All Different"])
+        bar.addSeparator()
+        bar.addActions([actions[name] for name in ("Isolate", "Show All", "Clear Selection")])
+        bar.addSeparator()
+        bar.addActions([actions[name] for name in ("Flag", "Reject", "Flag by Rule")])
+        bar.addSeparator()
+        bar.addWidget(self.export_button)
+        return bar

@@ -1,0 +1,64 @@
+"""The toolbar's choice of ranking method."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+
+from decoygui.columns import Better, Role
+from decoygui.gui import analysis
+from decoygui.gui.controls import Choice, allow, tooltip
+from decoygui.gui.files import ask_to_open
+from decoygui.gui.workbench import Workbench
+from decoygui.scoring.methods import METHODS
+
+_BROWSE = ""
+
+
+class RankBy(Choice):
+    """Always shows the method behind the ranking, or the one that is on its way."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(characters=16)
+        self._bench = bench
+        self.setAccessibleName("Rank by")
+        self.activated.connect(self._rank)
+
+    def refresh(self) -> None:
+        entry = self._bench.state.current
+        allow(self, "" if entry else "Open models first.", "The method behind rank and score.")
+        asked = any(request.topic == "rank" for request in self._bench.jobs.requests)
+        if self.view().isVisible() or (asked and self.count()):
+            return
+        self.clear()
+        for name, method in METHODS.items():
+            self._add(method.title, name, method.help)
+        self.insertSeparator(self.count())
+        for column in entry.inputs.columns.values() if entry else ():
+            if column.is_numeric and column.role in (Role.SCORE, Role.UNKNOWN):
+                if column.better is not Better.NEITHER:
+                    self._add(column.name, f"column:{column.name}", column.origin)
+                    continue
+                for better in ("higher", "lower"):
+                    method_name = f"column:{column.name}:{better}"
+                    self._add(f"{column.name}, {better} first", method_name, column.origin)
+        for path in dict.fromkeys(self._bench.scorers):
+            self._add(Path(path).name, path, path)
+        self._add("A saved scorer…", _BROWSE, "Choose a file that Fit has saved.")
+        self.setCurrentIndex(max(self.findData(entry.method), 0) if entry else 0)
+
+    def _add(self, title: str, method: str, tip: str) -> None:
+        self.addItem(title, method)
+        self.setItemData(self.count() - 1, tooltip(tip), Qt.ItemDataRole.ToolTipRole)
+
+    def _rank(self) -> None:
+        entry, method = self._bench.state.current, self.currentData()
+        if method == _BROWSE:
+            chosen = ask_to_open(
+                self, "Rank by a Saved Scorer", "Scorers (*.scorer);;All files (*)"
+            )
+            self._bench.scorers += map(str, chosen)
+            method = str(chosen[0]) if chosen else None
+            self.refresh()
+            self.setCurrentIndex(self.findData(method) if method else self.currentIndex())
+        if entry is not None and method:
+            analysis.rank(self._bench, entry, method)

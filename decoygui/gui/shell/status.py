@@ -1,0 +1,108 @@
+"""The bar of counts and progress, and the banner for what the user must not miss."""
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
+
+from decoygui.gui.controls import Label, counted, row_of, tool_button
+from decoygui.gui.job_queue import JobQueue, Request
+from decoygui.gui.open_pool import Flag
+from decoygui.gui.workbench import Workbench
+
+_COUNTED = (Flag.FLAGGED, Flag.REJECTED)
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._bench = bench
+        self.counts, self.stage, self.tip = Label(), Label(), Label(tone="muted")
+        self.counts.setContentsMargins(6, 0, 6, 0)
+        self.tip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.stage.setMaximumWidth(520)
+        self.bar = QProgressBar(textVisible=False, maximumWidth=130, maximumHeight=12)
+        self.stop = tool_button(
+            "stop", "Finish now, and keep the result so far", self._stop, "Stop"
+        )
+        self.cancel = tool_button("close", "Cancel this job", self._cancel, "Cancel")
+        # All are permanent, because a message would hide the counts.
+        for widget in (self.counts, self.tip, self.stage, self.bar, self.stop, self.cancel):
+            self.addPermanentWidget(widget, widget is self.tip)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
+
+        self._recount = QTimer(self, singleShot=True, interval=0)
+        self._recount.timeout.connect(self._count)
+        state = bench.state
+        for signal in (state.visible_changed, state.selection_changed, state.marks_changed):
+            signal.connect(self._recount.start)
+        for queue in (bench.jobs, bench.lookups):
+            queue.changed.connect(self._show_job)
+        self._show_job()
+
+    def _count(self) -> None:
+        entries = self._bench.state.listed
+        totals = np.zeros(5, int)
+        for each in entries:
+            masks = (each.visible, each.selected, *(each.flags == int(flag) for flag in _COUNTED))
+            totals += (len(each.pool), *map(np.count_nonzero, masks))
+        models, shown, selected, flagged, rejected = totals.tolist()
+        parts = [
+            counted(models, "model") + (f" in {len(entries):,} pools" if len(entries) > 1 else ""),
+            f"{shown:,} in view" if shown < models else "",
+            f"{selected:,} selected",
+            f"{flagged:,} flagged" if flagged else "",
+            f"{rejected:,} rejected" if rejected else "",
+        ]
+        self.counts.setText("  ·  ".join(filter(None, parts)) if entries else "")
+
+    def _shown(self) -> tuple[JobQueue, Request] | None:
+        for queue in (self._bench.lookups, self._bench.jobs):
+            if queue.running is not None and queue.running.listed:
+                return queue, queue.running
+        return None
+
+    def _show_job(self) -> None:
+        shown = self._shown()
+        if shown is None and any(each.listed for each in self._bench.jobs.requests):
+            return  # the next is about to start, and the bar should not flicker
+        for widget in (self.stage, self.bar, self.cancel):
+            widget.setVisible(shown is not None)
+        self.stop.setVisible(shown is not None and shown[1].stoppable)
+        if shown is not None:
+            request = shown[1]
+            self.stage.setText("  ·  ".join(filter(None, [request.stage, request.time_left])))
+            self.bar.setRange(0, request.progress.total or 0)
+            self.bar.setValue(request.progress.done)
+
+    def _stop(self) -> None:
+        if shown := self._shown():
+            shown[0].stop(shown[1])
+
+    def _cancel(self) -> None:
+        if shown := self._shown():
+            shown[0].cancel(shown[1])
+
+
+class Banner(QFrame):
+    """Shows the last few messages until it is closed. The log keeps them all."""
+
+    def __init__(self) -> None:
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.label = Label(wrap=True)
+        self.close_button = tool_button("close", "Close this message", self.clear)
+        self._lines: list[str] = []
+        layout = row_of(self.label, self.close_button)
+        layout.setContentsMargins(10, 3, 3, 3)
+        layout.setStretchFactor(self.label, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(self, text: str, tone: str) -> None:
+        self._lines = [*(line for line in self._lines if line != text), text][-3:]
+        self.label.say("\n".join(self._lines), tone)
+        self.show()
+
+    def clear(self) -> None:
+        self._lines = []
+        self.hide()
