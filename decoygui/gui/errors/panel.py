@@ -97,8 +97,10 @@ class ErrorsPanel(Panel):
         if entry.training is None:
             self.rebuilt.say("Train again to see the reconstruction.")
         elif (rebuilt := self._reconstructions.get(entry, row)) is not None:
-            rebuilt = superpose(rebuilt[None], shape.mask[None], ca, shape.mask)[0]
-            self.rebuilt.show_shapes([replace(shape, ca=rebuilt)], ["Its reconstruction"])
+            known = shape.mask & np.isfinite(rebuilt[:, 0])
+            rebuilt = superpose(rebuilt[None], known[None], ca, known)[0]
+            twin = replace(shape, ca=rebuilt, mask=known)
+            self.rebuilt.show_shapes([twin], ["Its reconstruction"])
         else:
             self.rebuilt.say(
                 "Reconstructing…" if self._reconstructions.busy else "Not reconstructed"

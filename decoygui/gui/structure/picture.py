@@ -12,6 +12,8 @@ from decoygui.gui.structure.renderers import best_renderer
 from decoygui.gui.structure.scene import Scene, Shape
 from decoygui.gui.theme import colours
 
+_FINEST = (12, 16)  # steps and sides
+
 
 class Picture:
     def __init__(self, shapes: Sequence[Shape] = (), previous: "Picture | None" = None) -> None:
@@ -20,6 +22,7 @@ class Picture:
         self.points = np.concatenate([np.empty((0, 3)), *(s.ca[s.mask] for s in self.shapes)])
         self._meshes: dict[object, Mesh] = previous._meshes if previous else {}
         self._scene: Scene | None = None
+        self._detail: tuple[int, int] | None = None
 
     def draw(self, camera: Camera, size: QSize, smooth: bool) -> QImage:
         """Smooth edges come from drawing at twice the size, which takes about twice as long."""
@@ -29,8 +32,15 @@ class Picture:
         image = best_renderer().draw(self._scene, camera, size * (2 if smooth else 1))
         return image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
 
+    def draw_finely(self, camera: Camera, size: QSize) -> QImage:
+        """With as many faces as print needs, however long that takes."""
+        fine = Picture(self.shapes)
+        fine._detail = _FINEST
+        return fine.draw(camera, size, smooth=True)
+
     def _build(self, background: QColor) -> Scene:
-        detail = best_renderer().detail(sum(len(shape.mask) for shape in self.shapes))
+        residues = sum(len(shape.mask) for shape in self.shapes)
+        detail = self._detail or best_renderer().detail(residues)
         known, self._meshes, surfaces = self._meshes, {}, []
         for shape in self.shapes:
             key = (shape.residues, shape.ca.tobytes(), shape.mask.tobytes(), detail)

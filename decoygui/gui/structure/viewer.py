@@ -98,7 +98,7 @@ class StructureViewer(QWidget):
         image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:
             painter.setFont(self.font())
-            drawn = self.picture.shapes and self.picture.draw(self.camera, image.size(), True)
+            drawn = self.picture.shapes and self.picture.draw_finely(self.camera, image.size())
             self._compose(painter, drawn or None)
         return image
 

@@ -5,12 +5,15 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from decoygui.columns import Column, Role
+from decoygui.embedding.preparation import frame_of
+from decoygui.embedding.settings import TrainSettings
 from decoygui.geometry.superposition import rmsd
 from decoygui.gui.errors.panel import ERROR, ErrorsPanel
 from decoygui.gui.open_pool import Result
-from decoygui.gui.structure.renderers import renderer_is_ready
 from decoygui.gui.theme import LIGHT
+from decoygui.jobs.job import Job
 from decoygui.problems import Problem
+from decoygui.workflows.train import train
 from tests.gui.pixels import coloured_like, drag, pixels, place
 from tests.ubiquitin import ubiquitin_pool
 
@@ -21,24 +24,26 @@ class Shrinker:
     """Stands in for an autoencoder, with reconstructions that are known in advance."""
 
     calls, problem = 0, None
+    frame = frame_of(ubiquitin_pool())
 
     def reconstruct(self, pool, job):
         self.calls += 1
         if self.problem:
             raise Problem(self.problem)
-        return pool.ca * 0.95 + 100
+        return pool.ca[:, self.frame.positions_in(pool)] * 0.95 + 100
 
 
 @pytest.fixture
-def panel(qtbot, bench, show, open_pool, finish):
-    qtbot.waitUntil(renderer_is_ready, timeout=60_000)
+def panel(bench, show, open_pool, finish):
     errors = np.geomspace(0.1, 10, COUNT)
     errors[[0, -2, -1]] = 0, np.nan, 1000
     local = np.outer(np.linspace(0, 1, COUNT), np.arange(76) / 10) ** 2 / 3
     pool = ubiquitin_pool(COUNT).with_columns(
         Column(ERROR, errors, Role.SCORE, unit="Å"), Column(ERROR, local, Role.SCORE, unit="Å")
     )
-    bench.state.set_training(open_pool(bench, pool), SimpleNamespace(pool=pool, model=Shrinker()))
+    bench.state.set_training(
+        open_pool(bench, pool), SimpleNamespace(pool=pool, model=Shrinker(), pca=None)
+    )
     panel = show(ErrorsPanel(bench), (720, 360))
     finish(bench)
     return panel
@@ -122,3 +127,22 @@ def test_errors_say_when_they_are_out_of_date(bench, finish, panel):
     bench.state.set_outdated(bench.state.current, Result.TRAINING, "the settings have changed")
     finish(bench)
     assert "the settings have changed" in panel.outdated.text()
+
+
+def test_a_reconstruction_follows_a_later_choice_of_residues(bench, finish, panel):
+    bench.state.replace_pool(bench.state.current, bench.state.pool.take_residues(np.arange(10, 70)))
+    finish(bench)
+    (decoy,), (rebuilt,) = panel.decoy.picture.shapes, panel.rebuilt.picture.shapes
+    assert rebuilt.ca.shape == (60, 3) and np.abs(rebuilt.ca - decoy.ca).max() < 2
+
+
+def test_a_real_autoencoder_decodes_in_the_worker(
+    keras_bench, keras_worker, open_pool, show, finish
+):
+    training = train(ubiquitin_pool(30), TrainSettings(epochs=2), Job(worker=keras_worker))
+    keras_bench.state.set_training(open_pool(keras_bench, training.pool), training)
+    keras_bench.state.select([np.argmax(training.pool[ERROR])])
+    panel = show(ErrorsPanel(keras_bench))
+    finish(keras_bench)
+    (decoy,), (rebuilt,) = panel.decoy.picture.shapes, panel.rebuilt.picture.shapes
+    assert np.mean((decoy.ca - rebuilt.ca) ** 2) <= training.pool[ERROR].max() + 1e-6

@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 from decoygui.columns import Column, Role
 from decoygui.gui.colouring import CATEGORIES
 from decoygui.gui.structure.panel import MOST_MODELS, StructurePanel
-from decoygui.gui.structure.renderers import renderer_is_ready
 from decoygui.native import Native
 from decoygui.problems import Problem
 from tests.gui.pixels import coloured_like, drag, hover, pixels, place
@@ -20,9 +19,8 @@ SURE, UNSURE = "#0053d6", "#ff7d45"
 
 
 @pytest.fixture
-def panel_on(qtbot, bench, show, open_pool, finish):
+def panel_on(bench, show, open_pool, finish):
     def panel_on(pool, *selection):
-        qtbot.waitUntil(renderer_is_ready, timeout=60_000)
         open_pool(bench, pool)
         bench.state.select(selection)
         panel = show(StructurePanel(bench), (380, 660))

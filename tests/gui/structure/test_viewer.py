@@ -28,8 +28,7 @@ def places(viewer, ca):
 
 
 @pytest.fixture(params=["OpenGL", "facets"])
-def viewer(request, qtbot, show, monkeypatch):
-    qtbot.waitUntil(renderers.renderer_is_ready, timeout=60_000)
+def viewer(request, show, monkeypatch):
     if request.param == "facets":
         monkeypatch.setattr(picture, "best_renderer", FacetRenderer)
     elif isinstance(renderers.best_renderer(), FacetRenderer):
