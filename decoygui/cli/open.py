@@ -21,7 +21,7 @@ class NoWindow(Problem):
 @click.pass_context
 def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None:
     """Open the window."""
-    if _has_display():
+    if has_display():
         try:
             from decoygui.gui.app import run
         except ImportError as error:
@@ -39,6 +39,6 @@ def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None
     context.invoke(rank.command, paths=(example,), native=EXAMPLE_NATIVE, outputs=(result,))
 
 
-def _has_display() -> bool:
+def has_display() -> bool:
     signs = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return sys.platform in ("win32", "darwin") or any(os.environ.get(sign) for sign in signs)

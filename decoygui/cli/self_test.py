@@ -4,13 +4,13 @@ import os
 
 import click
 
-from decoygui.cli.open import _has_display
+from decoygui.cli.open import has_display
 
 
 @click.command("self-test")
 def command() -> None:
     """Load, rank, train, draw and export the example in the window, to check an installation."""
-    if not _has_display():
+    if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from decoygui.gui.self_test import self_test
 

@@ -16,7 +16,7 @@ from decoygui.jobs.threads import CORES, spread
 from decoygui.problems import Problem
 from decoygui.residues import Residues
 
-SILENT_NAME = "generated.silent"
+SILENT_NAME = "decoys.silent"
 FEWEST_RESIDUES = 10
 MOST_RESIDUES = 3000
 MOST_DECOYS = 2_000_000

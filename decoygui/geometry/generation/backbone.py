@@ -4,6 +4,7 @@ import numpy as np
 
 from decoygui.amino_acids import CA, CB, C, N, O
 from decoygui.arrays import Floats
+from decoygui.geometry.vectors import Vector
 from decoygui.kernels import vector_kernel
 
 PHI, PSI, OMEGA = range(3)
@@ -13,7 +14,6 @@ BACKBONE_ATOMS = 5  # N, CA, C, O, CB
 _IDEAL_BONDS = np.array([[1.525, 1.329, 1.458], np.radians([111.2, 116.2, 121.7])]).T
 _CARBONYL_LENGTH, _CARBONYL_ANGLE = 1.231, np.radians(120.8)
 
-Vector = tuple[float, float, float]
 Frame = tuple[Vector, Vector, Vector]
 
 
