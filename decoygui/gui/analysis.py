@@ -203,13 +203,13 @@ def _for_each(
         return
 
     def work_on_all(job: Job) -> dict[OpenPool, Answer]:
-        from decoygui.jobs.quiet import QuietJob
+        from decoygui.jobs.quiet import Quiet
 
         answers, problems = {}, []
         job.stage(verb, len(entries))
         for entry in entries:
             try:
-                answers[entry] = work(entry, QuietJob(job))
+                answers[entry] = work(entry, Quiet(job))
             except Problem as problem:
                 problems.append(problem)
             job.advance()

@@ -4,10 +4,11 @@ import gc
 import importlib
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import Qt, QTimer
@@ -21,6 +22,7 @@ from decoygui.jobs.job import Job
 from decoygui.jobs.worker import Worker
 
 ICON = Path(__file__).parents[1] / "resources" / "icon.svg"
+_KERAS_USER = "decoygui.embedding.networks.training"
 
 # Each time Qt calls into Python, it waits this long for a busy job to let go of the interpreter.
 # At the usual 5 ms, one repaint can take seconds.
@@ -50,7 +52,9 @@ def main_window() -> Iterator[MainWindow]:
     switch_seconds = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     collector = GarbageCollector(interval=0.25)  # one on another thread could destroy Qt objects
-    with Worker(partial(importlib.import_module, "decoygui.embedding.networks.training")) as worker:
+    # By name, so that this process need not import the autoencoder, nor the worker Qt.
+    warm_up: Callable[[], Any] = partial(importlib.import_module, _KERAS_USER)
+    with Worker(warm_up) as worker:
         bench = Workbench(worker)
         window = MainWindow(bench)
         QTimer.singleShot(200, window, partial(_get_ready, bench, worker))

@@ -1,11 +1,11 @@
 """The table of clusters."""
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, Label, allow, row_of, tooltip
+from decoygui.gui.controls import Choice, ShortLabel, allow, row_of, tooltip
 from decoygui.gui.open_pool import Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.ranking.ranges import read_number
@@ -31,15 +31,14 @@ class ClustersPanel(Panel):
         super().__init__(bench)
         space, radius = (each.help for each in ClusterSettings.declared())
         self.space = Choice(space, 9)
-        self.radius = QLineEdit(placeholderText="automatic", toolTip=tooltip(radius))
+        self.radius = QLineEdit(placeholderText="automatic")
+        self.radius.setToolTip(tooltip(radius))
         self.radius.setMaximumWidth(90)
         self.start = QPushButton("Cluster")
-        self.summary = Label(tone="muted")
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary = ShortLabel(tone="muted")
         self.table = RecordTable(_HEADINGS)
         self._listed: Pool | None = None
         controls = row_of("By", self.space, "Radius", self.radius, self.start, self.summary)
-        controls.setStretchFactor(self.summary, 1)
         self.body.addLayout(controls)
         self.body.addWidget(self.table, 1)
         self.setFocusProxy(self.table)
@@ -64,7 +63,6 @@ class ClustersPanel(Panel):
         self.summary.say(
             f" Out of date: {why}." if why else f" {how}", "warning" if why else "muted"
         )
-        self.summary.setToolTip(tooltip(how))
         if pool is not self._listed:
             self._listed, self.table.empty_text = pool, ""
             self.bench.lookups.submit(

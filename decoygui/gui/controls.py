@@ -6,8 +6,16 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QColor, QPalette
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from decoygui.columns import Column
 from decoygui.gui.theme import colours, icon
@@ -80,6 +88,24 @@ class Label(QLabel):
             self.set_tone(self._tone)
 
 
+class ShortLabel(Label):
+    """Takes whatever room there is, and shortens its text to fit."""
+
+    def __init__(self, text: str = "", tone: str = "text") -> None:
+        super().__init__(text, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        shortened = self.fontMetrics().horizontalAdvance(self.text()) > self.contentsRect().width()
+        self.setToolTip(tooltip(self.text()) if shortened else "")
+
+
 class Choice(QComboBox):
     """A drop-down list whose entries change with the pool."""
 
@@ -118,6 +144,19 @@ def tool_button(
     return button
 
 
+def menu_button(icon_name: str, tip: str, text: str = "") -> QToolButton:
+    """Its ``menu()`` starts empty."""
+    button = tool_button(icon_name, tip, text=text)
+    button.setMenu(QMenu(button, toolTipsVisible=True))
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def without_icons(dialog: QWidget) -> None:
+    """Qt's own icons on OK and Cancel do not match the rest."""
+    dialog.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }")
+
+
 def row_of(*parts: QWidget | str | None) -> QHBoxLayout:
     """Controls side by side. Text becomes a label, and None takes up the spare room."""
     layout = QHBoxLayout()
@@ -125,6 +164,8 @@ def row_of(*parts: QWidget | str | None) -> QHBoxLayout:
     for part in parts:
         if part is None:
             layout.addStretch()
+        elif isinstance(part, ShortLabel):
+            layout.addWidget(part, 1)
         else:
             layout.addWidget(Label(part, "muted") if isinstance(part, str) else part)
     return layout

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from decoygui.gui.controls import without_icons
+
 
 def ask_to_open(parent: QWidget, title: str, kinds: str = "", several: bool = False) -> list[Path]:
     """`kinds` is like ``Tables (*.csv *.tsv);;All files (*)``. Cancel gives an empty list."""
@@ -34,6 +36,7 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | No
 
 
 def _ask(dialog: QFileDialog) -> list[Path]:
+    without_icons(dialog)
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     return paths

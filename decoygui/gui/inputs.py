@@ -162,7 +162,8 @@ def select_residues(bench: Workbench, entry: OpenPool, text: str) -> None:
         return _with_results(entry, entry.inputs, text, job)
 
     title = f"Selecting {text or 'every residue'} of {entry.pool.name}"
-    bench.jobs.submit(title, work, done, entry=entry, topic="residues")
+    command = ["rank", *entry.paths, *(["--residues", text] if text else [])]
+    bench.jobs.submit(title, work, done, entry=entry, topic="residues", command=command)
 
 
 def _opened(loaded: "Loaded", paths: Sequence[Path]) -> list[OpenPool]:

@@ -61,20 +61,20 @@ class Request:
 
     @property
     def stage(self) -> str:
+        """With the time left in it, once there has been enough of it to tell."""
         if self.job.cancelled.is_set():
             return "Cancelling"
         done, total = self.progress.done, self.progress.total
-        return (self.progress.stage or self.title) + (f", {done:,} of {total:,}" if total else "")
-
-    @property
-    def time_left(self) -> str:
-        """In this stage, once there has been enough of it to tell."""
-        done, total = self.progress.done, self.progress.total
+        text = (self.progress.stage or self.title) + (f", {done:,} of {total:,}" if total else "")
         spent = time.monotonic() - self.stage_started
         if not done or not total or spent < 1:
-            return ""
+            return text
         seconds = math.ceil(spent * max(total - done, 0) / done)
-        return f"{seconds} s left" if seconds < 90 else f"{round(seconds / 60)} min left"
+        return (
+            f"{text}  ·  {seconds} s left"
+            if seconds < 90
+            else f"{text}  ·  {seconds // 60} min left"
+        )
 
     @property
     def problem(self) -> str:

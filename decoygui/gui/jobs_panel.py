@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFontDatabase, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QFrame,
     QPlainTextEdit,
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from decoygui.gui.controls import Label, row_of, tool_button
+from decoygui.gui.controls import Label, ShortLabel, row_of, tool_button
 from decoygui.gui.job_queue import JobQueue, Request, Status
 from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
@@ -30,11 +30,23 @@ def _outcome(request: Request) -> str:
     return f"Done in {request.seconds:.1f} s" if request.status is Status.DONE else request.status
 
 
+class JobProgress(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False)
+        self.setMaximumSize(120, 12)
+
+    def follow(self, request: Request) -> None:
+        """In thousandths, since a count of bytes can be too large for Qt."""
+        done, total = request.progress.done, request.progress.total
+        self.setRange(0, 1000 if total else 0)
+        self.setValue(1000 * done // total if total else 0)
+
+
 class _Row(QWidget):
     def __init__(self, queue: JobQueue, request: Request) -> None:
         super().__init__()
-        self.title, self.stage = Label(request.title), Label(tone="muted", wrap=True)
-        self.bar = QProgressBar(textVisible=False, maximumWidth=110, maximumHeight=12)
+        self.title, self.stage = ShortLabel(request.title), Label(tone="muted", wrap=True)
+        self.bar = JobProgress()
         self.stop = tool_button("stop", "Finish now, and keep the result so far", None, "Stop")
         self.cancel = tool_button(
             "close", "Cancel this job", partial(queue.cancel, request), "Cancel"
@@ -42,19 +54,17 @@ class _Row(QWidget):
         self.stop.clicked.connect(lambda: queue.stop(request))
         layout = row_of(self.title, self.stage, self.bar, self.stop, self.cancel)
         layout.setContentsMargins(4, 2, 4, 2)
-        self.title.setFixedWidth(230)
+        self.title.setFixedWidth(260)
         self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout.setStretchFactor(self.stage, 1)
+        layout.setStretchFactor(self.stage, 100)
         self.setLayout(layout)
 
     def show_request(self, request: Request) -> None:
         running = request.status is Status.RUNNING
-        going = "  ·  ".join(filter(None, [request.stage, request.time_left]))
         tone = "problem" if request.status is Status.FAILED else "muted"
-        self.stage.say(going if running else _outcome(request), tone)
+        self.stage.say(request.stage if running else _outcome(request), tone)
         self.bar.setVisible(running)
-        self.bar.setRange(0, request.progress.total or 0)
-        self.bar.setValue(request.progress.done)
+        self.bar.follow(request)
         self.stop.setVisible(running and request.stoppable)
         self.cancel.setVisible(request.active)
 
@@ -69,7 +79,8 @@ class JobsPanel(Panel):
         self._list.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._empty = Label(tone="muted")
         self._list.addWidget(self._empty)
-        area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
         area.setWidget(page)
         self.body.addWidget(area)
         self.refresh_on(bench.jobs.changed, bench.lookups.changed)
@@ -89,12 +100,23 @@ class JobsPanel(Panel):
         self._empty.say("" if self.rows else "No job has run yet.")
 
 
+class _Transcript(QPlainTextEdit):
+    def event(self, event: QEvent) -> bool:
+        """Copy and Select All mean its text, and not the window's selection of models."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            event.setAccepted(event.matches(keys.Copy) or event.matches(keys.SelectAll))
+            return True
+        return super().event(event)
+
+
 class LogPanel(Panel):
     """Every line is a command or a comment, so the log can be pasted into a shell."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName="log")
+        self.text = _Transcript(readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName("log")
         self.text.setPlaceholderText("Each action appears here, with the command that repeats it.")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.body.addWidget(self.text)

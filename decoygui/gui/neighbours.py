@@ -1,10 +1,10 @@
 """The models that are most like the current one."""
 
 import numpy as np
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QSpinBox
+from PySide6.QtWidgets import QPushButton, QSpinBox
 
 from decoygui.geometry.cluster_settings import RMSD
-from decoygui.gui.controls import Choice, Label, allow, row_of
+from decoygui.gui.controls import Choice, ShortLabel, allow, row_of
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
 from decoygui.gui.workbench import Workbench
@@ -25,17 +25,16 @@ class NeighboursPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.count = QSpinBox(minimum=1, maximum=500, value=10, accessibleName="How many")
+        self.count = QSpinBox(minimum=1, maximum=500, value=10)
+        self.count.setAccessibleName("How many")
         self.space = Choice("Where distances are measured", 9)
-        self.centre = Label()
-        self.centre.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.centre = ShortLabel()
         self.select = QPushButton("Select These")
         self.table = RecordTable(_HEADINGS)
         self.table.empty_text = "Select a model to list those nearest to it."
         self._asked: tuple[Pool, int, int, str] | None = None
         self._browsing: int | None = None  # a neighbour that was clicked does not become the centre
         controls = row_of(self.count, "nearest by", self.space, "to", self.centre, self.select)
-        controls.setStretchFactor(self.centre, 1)
         self.body.addLayout(controls)
         self.body.addWidget(self.table, 1)
         self.setFocusProxy(self.table)

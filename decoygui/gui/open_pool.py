@@ -86,7 +86,8 @@ class OpenPool:
     @property
     def unexported_marks(self) -> Bools:
         """Which models have a flag or a note that is in no file."""
-        return self.unexported & ((self.flags != 0) | (self.notes != ""))
+        marked: Bools = (self.flags != 0) | (self.notes != "")
+        return self.unexported & marked
 
     def adopt(self, pool: Pool) -> None:
         """Take a newer pool. Marks follow their models by name if the rows have changed."""

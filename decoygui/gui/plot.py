@@ -16,6 +16,8 @@ from decoygui.io.output import CannotWrite, replacing
 
 _PNG_SCALE = 3  # about 300 dots an inch at the size on screen
 
+pg.setConfigOption("mouseRateLimit", 0)  # or a quick lasso would lose its corners
+
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """`name` is offered as the file's name. Its menu, and the File menu, save it."""

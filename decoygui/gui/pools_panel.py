@@ -1,9 +1,18 @@
 """The open pools, and what the current one is made of."""
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from decoygui.gui import analysis, inputs
-from decoygui.gui.controls import Label, allow, counted, row_of, tool_button, tooltip
+from decoygui.gui.controls import (
+    Label,
+    ShortLabel,
+    allow,
+    counted,
+    menu_button,
+    row_of,
+    tool_button,
+    tooltip,
+)
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.reading import show_text
@@ -31,30 +40,26 @@ class PoolsPanel(Panel):
         self.table.setMinimumHeight(64)
         self.table.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.table.chosen.connect(lambda record: self.state.show(record[-1]))
-        self.add = tool_button("plus", "Add models or scores to this pool", text="Add")
-        menu = QMenu(self.add)
+        self.add = menu_button("plus", "Add models or scores to this pool", "Add")
+        menu = self.add.menu()
         menu.addAction("Folder of Models…", do.add_folder)
         menu.addAction("Model Files…", do.add_files)
         menu.addAction("Table of Scores…", do.join_table)
-        self.add.setMenu(menu)
-        self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.skipped = tool_button(
             "alert-outline", "See each file and why", self._show_skipped, " "
         )
-        self.remove = tool_button("close", "Close this pool", self._close)
+        self.remove = tool_button("close", "Close this pool", do.close_pool)
 
         self.generated = Label(tone="muted", wrap=True)
-        self.native = Label()
-        self.native.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.native = ShortLabel()
         self.match = tool_button("format-columns", "", self.show_match)
         self.choose = tool_button(
             "folder-open-outline", "Choose the native's file", do.choose_native
         )
         self.offer = Label(tone="warning", wrap=True)
         self.accept = tool_button("check", "Use it as the native", self._accept, "Use")
-        self.residues = QLineEdit(
-            placeholderText="all, or such as 10-80", toolTip=tooltip(_RESIDUES)
-        )
+        self.residues = QLineEdit(placeholderText="all, or such as 10-80")
+        self.residues.setToolTip(tooltip(_RESIDUES))
         self.residues.setAccessibleName("Residues")
         self.residues.returnPressed.connect(self._select_residues)
         self.outdated = Label(tone="warning", wrap=True)
@@ -92,7 +97,6 @@ class PoolsPanel(Panel):
         generated = "Generated from a native: no evidence of how well a method selects."
         self.generated.say(generated if pool is not None and pool.generated else "")
         self.native.say(native.name if native else "none", "text" if native else "muted")
-        self.native.setToolTip(tooltip(native.name if native else ""))
         allow(self.match, "" if native else "The pool has no native.", "See how its residues match")
         offered = entry.offered_native if entry else None
         self.offer.say(f"{offered} looks like the native." if offered else "")
@@ -126,10 +130,6 @@ class PoolsPanel(Panel):
     def _accept(self) -> None:
         if self.state.current is not None:
             self._commands.use_as_native(self.state.current.offered_native)
-
-    def _close(self) -> None:
-        if self.state.current is not None:
-            self._commands.close_pools([self.state.current])
 
     def _select_residues(self) -> None:
         text = self.residues.text().strip()

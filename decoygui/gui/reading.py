@@ -4,11 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
+from decoygui.gui.controls import without_icons
+
 
 def show_text(parent: QWidget, title: str, text: str, markdown: bool = False) -> None:
     """Plain text keeps its columns, in a fixed-width font."""
-    dialog = QDialog(parent, windowTitle=title)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    without_icons(dialog)
     page = QTextBrowser()
     page.document().setDocumentMargin(12)
     if markdown:

@@ -54,8 +54,9 @@ class RecordTable(QTableView):
     chosen = Signal(object)  # the record that the user has moved to
 
     def __init__(self, headings: dict[str, str], stretch: int | None = None) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
         self.empty_text = ""
+        self._gap = 14 if stretch is None else 2
         self._model = _Model(headings)
         self._model.setParent(self)
         self._order: tuple[int, bool] | None = None
@@ -97,7 +98,10 @@ class RecordTable(QTableView):
             self._model.endResetModel()
         for section in range(self._model.columnCount()):
             if self.horizontalHeader().sectionResizeMode(section) != QHeaderView.ResizeMode.Stretch:
-                self.resizeColumnToContents(section)
+                wanted = self.horizontalHeader().sectionSizeHint(section)
+                self.setColumnWidth(
+                    section, max(wanted, self.sizeHintForColumn(section)) + self._gap
+                )
         if current is not None:
             for row in [row for row, each in enumerate(records) if current(each)][:1]:
                 self.selectRow(row)
@@ -130,6 +134,7 @@ def make_compact(table: QTableView) -> None:
     rows.setMinimumSectionSize(1)
     rows.setDefaultSectionSize(table.fontMetrics().height() + 7)
     table.horizontalHeader().setHighlightSections(False)
+    table.setTabKeyNavigation(False)
     table.setHorizontalScrollMode(table.ScrollMode.ScrollPerPixel)
 
 

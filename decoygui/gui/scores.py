@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from decoygui.workflows.agreement import Agreement
 
 _HEADINGS = {
-    "score": "Click a row to plot it. Each method under Rank by leaves its own column here.",
+    "column": "Click a row to plot it. Each method under Rank by leaves its own column here.",
     "Pearson": "Its correlation with the label. Positive means useful, for an energy too.",
     "Spearman": "The same, for the order alone.",
     "loss": "How much worse its top pick is than the best model, by the label.",
@@ -67,7 +67,9 @@ class ScoresPanel(Panel):
             self.table.fill([])
             self.scatter.say(" ")
             return
-        self.caution.say(" These decoys are generated, so this proves nothing." * pool.generated)
+        self.caution.say(
+            " Generated decoys are no evidence of how well a score selects." * pool.generated
+        )
         if self._judged != (pool, label):
             self._judged, self.table.empty_text = (pool, label), ""
             self.bench.lookups.submit(

@@ -34,7 +34,7 @@ class Workbench(QObject):
             queue.ended.connect(self._record)
 
     def _record(self, request: Request) -> None:
-        if request.listed and request.started:
+        if request.listed and request.started and (request.command or request.error):
             self.history.append(replace(request, entry=None))  # a closed pool must be freed
 
     def finish_exports(self) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
+from decoygui.arrays import Floats
 from decoygui.columns import Better, Column, Role
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -19,7 +20,6 @@ class Agreement:
     pearson: float
     spearman: float
     loss: float  # how much worse the score's top pick is than the best of those, by the label
-    top_pick: int  # its row
 
 
 def agreements(pool: Pool, label: str, job: Job | None = None) -> list[Agreement]:
@@ -36,11 +36,11 @@ def agreements(pool: Pool, label: str, job: Job | None = None) -> list[Agreement
         if column.name == label or len(rows) < 3 or not np.ptp(pair, axis=1).all():
             continue
         pearson, spearman = (np.corrcoef(each)[0, 1] for each in (pair, rankdata(pair, axis=1)))
-        pick = int(rows[pair[0].argmax()])
-        loss = pair[1].max() - truth[pick]
-        found.append(Agreement(column.name, len(rows), pearson, spearman, loss, pick))
+        loss = pair[1].max() - pair[1, pair[0].argmax()]
+        found.append(Agreement(column.name, len(rows), pearson, spearman, loss))
     return sorted(found, key=lambda each: -each.pearson)
 
 
-def _higher_is_better(column: Column) -> np.ndarray:
-    return column.values.astype(float) * (-1 if column.better is Better.LOWER else 1)
+def _higher_is_better(column: Column) -> Floats:
+    values = column.values.astype(np.float64)
+    return -values if column.better is Better.LOWER else values

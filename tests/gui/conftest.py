@@ -9,10 +9,12 @@ from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.structure.renderers import best_renderer
 from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.worker import Worker
+from tests.gui.using import focus, made_up_pool, write_models
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
@@ -70,8 +72,12 @@ def keras_bench(qtbot, qapp, keras_worker):
 def show(qtbot):
     """``show(widget)`` puts it on screen, and closes it after the test."""
 
+    def forget_marks(widget):
+        for entry in widget.bench.state.pools if isinstance(widget, MainWindow) else ():
+            entry.unexported[:] = False  # or it would ask before it closes
+
     def show(widget, size=(800, 600)):
-        qtbot.addWidget(widget)
+        qtbot.addWidget(widget, before_close_func=forget_marks)
         widget.resize(*size)
         with qtbot.waitExposed(widget):
             widget.show()
@@ -108,3 +114,27 @@ def open_pool():
         return entry
 
     return open_pool
+
+
+@pytest.fixture
+def window(bench, show, qtbot):
+    """The main window, which trains only when it is asked to."""
+    bench.trains_by_itself = False
+    return focus(qtbot, show(MainWindow(bench), (1366, 720)))
+
+
+@pytest.fixture
+def ranked(window, open_pool, finish):
+    """The window with `tests.gui.using.made_up_pool` open."""
+    open_pool(window.bench, made_up_pool())
+    finish(window.bench)
+    return window
+
+
+@pytest.fixture(scope="session")
+def decoy_folder(tmp_path_factory):
+    """Twelve models of ubiquitin, each noisier than the last, and one file that is no model."""
+    folder = tmp_path_factory.mktemp("inputs") / "ubiquitin"
+    write_models(folder, range(12))
+    (folder / "broken.pdb").write_bytes(b"")
+    return folder

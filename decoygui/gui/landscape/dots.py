@@ -30,6 +30,11 @@ def _draw(painter: QPainter, view: QRectF, pixels: Ints) -> None:
     painter.drawImage(view, QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888))
 
 
+class Symbols(pg.ScatterPlotItem):  # type: ignore[misc]
+    def mouseClickEvent(self, event: Any) -> None:
+        """Leave it to the view, which knows the rows."""
+
+
 class Layer(pg.GraphicsObject):  # type: ignore[misc]
     """Covers the view, whatever it shows."""
 
@@ -46,7 +51,7 @@ class Dots(Layer):
 
     def __init__(self) -> None:
         super().__init__()
-        self._circles = pg.ScatterPlotItem(pen=None)
+        self._circles = Symbols(pen=None)
         self._circles.setParentItem(self)
         self._points: Floats = np.zeros((2, 0), np.float32)
         self._colours: Ints = np.zeros(1, np.uint32)  # of no point, and then of each
@@ -110,6 +115,6 @@ class Density(Layer):
         if self._drawn_for != (view, width, height):
             counts = raster.counts(self._points, view, width, height)
             levels = np.log(np.maximum(counts, 1)) * (255 / np.log(max(counts.max(), 2)))
-            self._pixels = self._palette.take(levels.astype(np.uint8)) * (counts > 0)
+            self._pixels = self._palette.take(levels.round().astype(np.uint8)) * (counts > 0)
             self._drawn_for = (view, width, height)
         _draw(painter, view, self._pixels)

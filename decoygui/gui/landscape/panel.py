@@ -6,13 +6,23 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QButtonGroup, QToolButton
 
 from decoygui.arrays import Floats
 from decoygui.columns import Column
 from decoygui.embedding.history import Epoch
 from decoygui.gui.colouring import COLOUR_MAPS, colour_column
-from decoygui.gui.controls import Choice, Label, allow, cell_text, row_of, titled, tool_button
+from decoygui.gui.controls import (
+    Choice,
+    Label,
+    ShortLabel,
+    allow,
+    cell_text,
+    menu_button,
+    row_of,
+    titled,
+    tool_button,
+)
 from decoygui.gui.job_queue import Request
 from decoygui.gui.landscape.gestures import Tool
 from decoygui.gui.landscape.scatter import Scatter
@@ -48,8 +58,7 @@ class LandscapePanel(Panel):
         self.x_axis, self.y_axis = Choice("Across", 6), Choice("Up", 6)
         self.colour_by = Choice("What the colours show", 9)
         self.scatter = Scatter("landscape", self.state)
-        self.hint = Label(tone="muted")
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hint = ShortLabel(tone="muted")
         self.outdated = Label(tone="warning", wrap=True)
         self.tools = {tool: self._tool_button(tool) for tool in Tool}
         group = QButtonGroup(self)
@@ -104,14 +113,12 @@ class LandscapePanel(Panel):
             self.bench.preferences.setValue("colour map", name)
             self._redo(_Step.COLOUR)
 
-        button = tool_button("palette-outline", "The colour map")
-        menu, group = QMenu(button), QActionGroup(button)
+        button = menu_button("palette-outline", "The colour map")
+        menu, group = button.menu(), QActionGroup(button)
         for name in COLOUR_MAPS:
             action = group.addAction(menu.addAction(name, partial(use, name)))
             action.setCheckable(True)
             action.setChecked(name == self._map_name)
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return button
 
     def choose(self, choice: Choice, name: str) -> None:

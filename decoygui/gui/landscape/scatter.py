@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from decoygui.arrays import Floats, Ints
 from decoygui.gui.colouring import Colouring, colour_map
-from decoygui.gui.landscape.dots import Density, Dots
+from decoygui.gui.landscape.dots import Density, Dots, Symbols
 from decoygui.gui.landscape.gestures import Gestures
 from decoygui.gui.landscape.legend import Legend
 from decoygui.gui.open_pool import Flag
@@ -38,9 +38,9 @@ class Scatter(Plot):
         self.dots, self.density = Dots(), Density()
         self._halos, self._selected = Dots(), Dots()
         self._flag_halos, self._flagged = Dots(), Dots()
-        self.markers = {name: pg.ScatterPlotItem() for name in ("top 5", "native", "row", "hover")}
+        self.markers = {name: Symbols() for name in ("top 5", "native", "row", "hover")}
         layers = [self.density, self.dots, self._halos, self._selected]
-        self.walk, self._walker = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem()
+        self.walk, self._walker = pg.PlotCurveItem(antialias=True), Symbols()
         layers += [self._flag_halos, self._flagged, self.walk, self._walker, *self.markers.values()]
         for depth, layer in enumerate(layers):
             layer.setZValue(depth)

@@ -32,7 +32,7 @@ class RankingModel(QAbstractTableModel):
         sheet = self.sheet if self.sheet.shows(self._state.listed) else Sheet(self._state.listed)
         order = sheet.order(*self.sorted_by)
         lines = order[sheet.joined(lambda entry: entry.visible)[order]]
-        # A reset would end the editing of a note, and forget the widths of the columns.
+        # A reset would forget the keyboard's place and the order of the columns.
         reshaped = sheet.names != self.sheet.names or len(lines) != len(self.lines)
         if reshaped:
             self.beginResetModel()

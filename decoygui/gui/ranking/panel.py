@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout
 
-from decoygui.gui.controls import Label, menu_text, row_of, tool_button
+from decoygui.gui.controls import Label, menu_button, menu_text, row_of
 from decoygui.gui.open_pool import Flag, OpenPool, Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.ranking.ranges import RangeEditor
@@ -30,7 +30,6 @@ class RankingPanel(Panel):
         self.search.setMaximumWidth(240)
         self.all_pools = QCheckBox("All pools")
         self.outdated = Label(tone="warning", wrap=True)
-        self.filter_menu, self.column_menu = QMenu(self), QMenu(self)
         self.editors: list[RangeEditor] = []
         self._editor_rows = QVBoxLayout()
         self._hidden = set(bench.preferences.value("hidden columns", [], list))  # type: ignore[call-overload]
@@ -38,16 +37,14 @@ class RankingPanel(Panel):
         self._shown: list[OpenPool] = []
         self._followed: tuple[OpenPool | None, int | None] = (None, None)
 
-        self._filter_button = tool_button(
-            "filter-outline", "Filter by a range or by flag", text="Filter"
+        self._filter_button = menu_button(
+            "filter-outline", "Filter by a range or by flag", "Filter"
         )
-        columns = tool_button("view-column-outline", "Choose the columns", text="Columns")
-        for button, menu in ((self._filter_button, self.filter_menu), (columns, self.column_menu)):
-            button.setMenu(menu)
-            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.bar = row_of(self.search, self._filter_button, columns, self.all_pools, None)
-        self.bar.setStretchFactor(self.search, 10)
-        self.body.addLayout(self.bar)
+        columns = menu_button("view-column-outline", "Choose the columns", "Columns")
+        self.filter_menu, self.column_menu = self._filter_button.menu(), columns.menu()
+        bar = row_of(self.search, self._filter_button, columns, self.all_pools, None)
+        bar.setStretchFactor(self.search, 10)
+        self.body.addLayout(bar)
         self.body.addLayout(self._editor_rows)
         self.body.addWidget(self.outdated)
         self.body.addWidget(self.table, 1)
@@ -64,10 +61,14 @@ class RankingPanel(Panel):
         header.customContextMenuRequested.connect(self._offer_columns)
         self.state.pools_changed.connect(self._update_rows)
         self.state.visible_changed.connect(self._update_rows)
-        self.refresh_on(self.state.selection_changed, self.state.marks_changed)
+        self.refresh_on(
+            self.state.selection_changed, self.state.marks_changed, self.table.note_closed
+        )
 
     def refresh(self) -> None:
         state = self.state
+        if self.table.state() == self.table.State.EditingState:
+            return  # new rows would close the note, and the next letters would be shortcuts
         if self._rows_changed:
             self._rows_changed = False
             self._show_rows()
@@ -129,7 +130,8 @@ class RankingPanel(Panel):
         values = sheet.joined(lambda entry: sheet.values_in(entry, name)).astype(float)
         editor = RangeEditor(name, np.fmin.reduce(values), np.fmax.reduce(values))
         editor.changed.connect(self._filter)
-        editor.removed.connect(lambda: (self._discard(editor), self._filter()))
+        editor.removed.connect(partial(self._discard, editor))
+        editor.removed.connect(self._filter)
         self.editors.append(editor)
         self._editor_rows.addWidget(editor)
         editor.low.setFocus()

@@ -24,11 +24,10 @@ class RangeEditor(QWidget):
     def __init__(self, column: str, least: float, most: float) -> None:
         super().__init__()
         self.range = Range(column)
-        self.low, self.high = (
-            QLineEdit(placeholderText=number(value), maximumWidth=80) for value in (least, most)
-        )
+        self.low, self.high = (QLineEdit(placeholderText=number(value)) for value in (least, most))
         self.problem = Label(tone="problem")
         for field, name in ((self.low, "lowest"), (self.high, "highest")):
+            field.setMaximumWidth(80)
             field.setAccessibleName(f"{name} {column}")
             field.textChanged.connect(self._read)
         self.remove = tool_button("close", "Remove this filter", self.removed.emit)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from decoygui.arrays import Ints
-from decoygui.gui.controls import Choice, Label, allow, counted, row_of
+from decoygui.gui.controls import Choice, Label, allow, counted, row_of, without_icons
 from decoygui.gui.filtering import Range
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.ranking.ranges import read_number
@@ -28,6 +28,7 @@ class RuleDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Flag by Rule")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        without_icons(self)
         self._state = state
         sheet = Sheet(state.listed)
         self.top = QRadioButton("The top")

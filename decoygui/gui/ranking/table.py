@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from decoygui.columns import Better
-from decoygui.gui.open_pool import Flag, OpenPool
+from decoygui.gui.open_pool import Flag
 from decoygui.gui.ranking.model import RankingModel
 from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE
 from decoygui.gui.records import Index, make_compact, say_in
@@ -24,39 +24,34 @@ class _NoteEditor(QStyledItemDelegate):
     def __init__(self, state: State, model: RankingModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._state, self._model = state, model
-        self._editing: tuple[QLineEdit, OpenPool, int] | None = None
-        model.modelAboutToBeReset.connect(self._keep)
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
-        entry, row = self._model.locate(index.row())
-        editor = QLineEdit(entry.notes[row], parent)
-        self._editing = (editor, entry, row)
-        return editor
-
-    def destroyEditor(self, editor: QWidget, index: Index) -> None:
-        self._editing = None
-        super().destroyEditor(editor, index)
+        self._entry, row = self._model.locate(index.row())
+        self._name = self._entry.pool.models[row]
+        self._line = QLineEdit(parent)
+        return self._line
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        self._keep()
-
-    def _keep(self) -> None:
-        if self._editing is not None:
-            editor, entry, row = self._editing
-            if row < len(entry.notes) and editor.text().strip() != entry.notes[row]:
-                self._state.write_note({entry: np.array([row])}, editor.text().strip())
+        rows, note = (
+            np.flatnonzero(self._entry.pool.models == self._name),
+            self._line.text().strip(),
+        )
+        if (self._entry.notes[rows] != note).any():
+            self._state.write_note({self._entry: rows}, note)
 
 
 class RankingTable(QTableView):
     sort_wanted = Signal()
+    note_closed = Signal()
 
     def __init__(self, state: State) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
         self._state = state
         self.rows = RankingModel(state)
         self.rows.setParent(self)
         self.empty_text = ""
         self._anchor = 0
+        self._return_to: tuple[int, int] | None = None  # the column and scroll before a note
         self._widths: dict[str, int] = {}
         self.setModel(self.rows)
         self.setItemDelegate(_NoteEditor(state, self.rows, self))
@@ -88,7 +83,9 @@ class RankingTable(QTableView):
         texts = [self.rows.text(*self.rows.locate(each), name) for each in sample if name != FLAG]
         title = self.rows.headerData(section, Qt.Orientation.Horizontal)
         advance = self.fontMetrics().horizontalAdvance
-        widest = max([advance(title) + 12, *map(advance, texts), 90 * (name == NOTE)])
+        widest = max(
+            [advance(title) + 8 * (name != FLAG), *map(advance, texts), 90 * (name == NOTE)]
+        )
         return min(widest + 2 * _PADDING + 4, 260)
 
     def _remember_width(self, section: int, _: int, width: int) -> None:
@@ -110,19 +107,29 @@ class RankingTable(QTableView):
             found = np.flatnonzero(rows.lines == rows.sheet.line_of(entry, entry.row))
             if len(found) and found[0] != self.currentIndex().row():
                 self._anchor = int(found[0])
-                across = self.horizontalScrollBar().value()
-                self.setAutoScroll(scroll)
+                self.setAutoScroll(False)
                 self.setCurrentIndex(rows.index(self._anchor, max(self.currentIndex().column(), 0)))
                 self.setAutoScroll(True)
-                self.horizontalScrollBar().setValue(across)
+                top = self.rowViewportPosition(self._anchor)
+                if scroll and not 0 <= top <= self.viewport().height() - self.rowHeight(0):
+                    self.verticalScrollBar().setValue(self._anchor)
         self.viewport().update()
 
     def edit_note(self) -> None:
         if self.currentIndex().isValid():
             section = self.rows.sheet.names.index(NOTE)
+            self._return_to = self.currentIndex().column(), self.horizontalScrollBar().value()
             self.showColumn(section)
             self.setCurrentIndex(self.currentIndex().siblingAtColumn(section))
             self.edit(self.currentIndex())
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        if self._return_to is not None:
+            (section, across), self._return_to = self._return_to, None
+            self.setCurrentIndex(self.currentIndex().siblingAtColumn(section))
+            self.horizontalScrollBar().setValue(across)
+        self.note_closed.emit()
 
     def _choose(self, position: int, extend: bool = False, toggle: bool = False) -> None:
         sheet, lines = self.rows.sheet, self.rows.lines

@@ -1,14 +1,14 @@
 """What the menus do, where that takes a question to the user first."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from decoygui.gui import exporting, inputs
-from decoygui.gui.controls import counted
+from decoygui.gui.controls import counted, without_icons
 from decoygui.gui.files import ask_for_folder, ask_to_open, ask_to_save
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
@@ -60,7 +60,7 @@ class Commands:
         entry = self._state.current
         if entry is None or (model is None and entry.row is None):
             return
-        name = model or entry.pool.models[entry.row]
+        name = model or str(entry.pool.models[entry.row])
         row = entry.pool.models == name
         if entry.unexported_marks[row].any():
             text = f"As the native, {name} leaves the table, and its flag and note go with it."
@@ -83,6 +83,14 @@ class Commands:
         if plots:
             plots[0].ask_to_save()
 
+    def on_current(self, act: Callable[[Workbench, OpenPool], None]) -> None:
+        if self._state.current is not None:
+            act(self._bench, self._state.current)
+
+    def close_pool(self) -> None:
+        if self._state.current is not None:
+            self.close_pools([self._state.current])
+
     def close_pools(self, entries: list[OpenPool]) -> None:
         if self.may_drop(entries):
             self._bench.close_pools(entries)
@@ -104,6 +112,7 @@ class Commands:
     def _ask(self, text: str, buttons: QMessageBox.StandardButton) -> int:
         question = f"<p>{html.escape(text)}</p>"
         box = QMessageBox(QMessageBox.Icon.Warning, "decoygui", question, buttons, self._parent)
+        without_icons(box)
         if buttons & _Button.Save:
             box.button(_Button.Save).setText("Export…")
             box.button(_Button.Discard).setText("Discard")

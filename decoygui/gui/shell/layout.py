@@ -63,16 +63,20 @@ class Workspace(QMainWindow):
         self.slots = {
             title: Slot(bench, maker) for title, maker in (UPPER | LOWER | LEFT | RIGHT).items()
         }
-        self.upper, self.lower = QTabWidget(documentMode=True), QTabWidget(documentMode=True)
+        self.upper_tabs, self.lower_tabs = (
+            QTabWidget(documentMode=True),
+            QTabWidget(documentMode=True),
+        )
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for tabs, titles in ((self.upper, UPPER), (self.lower, LOWER)):
+        for tabs, titles in ((self.upper_tabs, UPPER), (self.lower_tabs, LOWER)):
             for title in titles:
                 tabs.addTab(self.slots[title], title)
             self._splitter.addWidget(tabs)
         self.setCentralWidget(self._splitter)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        self.docks = {title: QDockWidget(title, self, objectName=title) for title in LEFT | RIGHT}
+        self.docks = {title: QDockWidget(title, self) for title in LEFT | RIGHT}
         for title, dock in self.docks.items():
+            dock.setObjectName(title)
             dock.setWidget(self.slots[title])
         self.reset()
 
@@ -90,8 +94,8 @@ class Workspace(QMainWindow):
         )
         self.resizeDocks([docks["Pools"], docks["Model"]], [290, 360], Qt.Orientation.Vertical)
         self._splitter.setSizes([3000, 2000])
-        self.upper.setCurrentIndex(0)
-        self.lower.setCurrentIndex(0)
+        self.upper_tabs.setCurrentIndex(0)
+        self.lower_tabs.setCurrentIndex(0)
 
     def bring_forward(self, title: str) -> Panel:
         slot = self.slots[title]
@@ -99,7 +103,7 @@ class Workspace(QMainWindow):
             self.docks[title].show()
             self.docks[title].raise_()
         else:
-            (self.upper if title in UPPER else self.lower).setCurrentWidget(slot)
+            (self.upper_tabs if title in UPPER else self.lower_tabs).setCurrentWidget(slot)
         return slot.panel()
 
     def shows(self, topic: str) -> bool:

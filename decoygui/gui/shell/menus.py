@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QMenu, QToolBar
 
 from decoygui.gui import analysis, exporting, inputs
-from decoygui.gui.controls import Label, allow, menu_text
+from decoygui.gui.controls import Label, allow, menu_button, menu_text
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.shell import help as help_pages
 from decoygui.gui.shell.layout import LOWER, UPPER
@@ -91,6 +91,11 @@ class Menus:
             analysis.why_not_train(self._state.current) if self._state.current else self._no_pool()
         )
 
+    def _idle(self) -> str:
+        return (
+            "" if any(each.listed for each in self._bench.jobs.requests) else "No job is running."
+        )
+
     def _nothing_hidden(self) -> str:
         hidden = not all(each.visible.all() for each in self._state.listed)
         return "" if hidden else "Every model is in view."
@@ -117,11 +122,10 @@ class Menus:
         ):  # fmt: skip
             add(text, partial(lambda rows, what: do.export(rows(), what), rows, what), keys, need)
         tip = "Save the plot or structure that you last clicked, as PNG or SVG."
-        upper = self._window.workspace.upper
+        upper = self._window.workspace.upper_tabs
         add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+S", self._no_pool, tip=tip)
         menu.addSeparator()
-        current = lambda: [state.current] if state.current else []  # noqa: E731
-        add("Close Pool", lambda: do.close_pools(current()), "Ctrl+W", self._no_pool)
+        add("Close Pool", do.close_pool, "Ctrl+W", self._no_pool)
         add("Close All Pools", lambda: do.close_pools(state.pools), "Ctrl+Shift+W", self._no_pool)
         add("Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -146,7 +150,7 @@ class Menus:
         add("Find", window.find_model, _Keys.Find, self._no_pool)
         menu.addSeparator()
         add("Select All", state.select_all, _Keys.SelectAll, self._no_pool)
-        best = lambda: state.current and analysis.select_best_five(self._bench, state.current)  # noqa: E731
+        best = partial(window.commands.on_current, analysis.select_best_five)
         tip = "Select and isolate the best five models that all differ from each other."
         add("Best Five, All Different", best, "B", self._no_ranking, "podium", tip)
         tip = "Show only the selected models."
@@ -194,8 +198,8 @@ class Menus:
             self._state.show(pools[(pools.index(self._state.current) + by) % len(pools)])
 
     def _model_menu(self, menu: QMenu) -> None:
-        add, bench, state = partial(self._add, menu), self._bench, self._state
-        train = lambda: state.current and analysis.train(bench, state.current)  # noqa: E731
+        add, bench = partial(self._add, menu), self._bench
+        train = partial(self._window.commands.on_current, analysis.train)
         tip = "Train an autoencoder, with the settings of the Model panel."
         add("Train", train, "Ctrl+T", self._cannot_train, "play-outline", tip)
         for text, title in (
@@ -206,8 +210,7 @@ class Menus:
         ):
             add(text, partial(bench.panel_wanted.emit, title))
         menu.addSeparator()
-        idle = lambda: "" if bench.jobs.requests else "No job is running."  # noqa: E731
-        add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", idle)
+        add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", self._idle)
 
     def _view_menu(self, menu: QMenu) -> None:
         add, window = partial(self._add, menu), self._window
@@ -233,7 +236,7 @@ class Menus:
         about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _toolbar(self) -> QToolBar:
-        bar, actions = QToolBar("Toolbar", movable=False, objectName="toolbar"), self.actions
+        bar, actions = QToolBar("Toolbar", movable=False), self.actions
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setIconSize(QSize(20, 20))
         bar.toggleViewAction().setVisible(False)
@@ -243,12 +246,9 @@ class Menus:
             ("Clear Selection", "Clear"),
         ):
             actions[name].setIconText(short)
-        self.export_button = QToolButton(text="Export", icon=icon("export-variant"))
-        self.export_button.setToolButtonStyle(bar.toolButtonStyle())
-        self.export_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        exports = QMenu(self.export_button, toolTipsVisible=True)
-        exports.addActions([each for name, each in actions.items() if name.startswith("Export")])
-        self.export_button.setMenu(exports)
+        self.export_button = menu_button("export-variant", "", "Export")
+        exports = [each for name, each in actions.items() if name.startswith("Export")]
+        self.export_button.menu().addActions(exports)
 
         bar.addActions([actions["Open Folder"], actions["Train"]])
         bar.addSeparator()

@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar
 
-from decoygui.gui.controls import Label, counted, row_of, tool_button
+from decoygui.gui.controls import Label, ShortLabel, counted, row_of, tool_button
 from decoygui.gui.job_queue import JobQueue, Request
+from decoygui.gui.jobs_panel import JobProgress
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.workbench import Workbench
 
@@ -16,11 +17,10 @@ class StatusBar(QStatusBar):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(sizeGripEnabled=False)
         self._bench = bench
-        self.counts, self.stage, self.tip = Label(), Label(), Label(tone="muted")
+        self.counts, self.stage, self.tip = ShortLabel(), Label(), ShortLabel(tone="muted")
         self.counts.setContentsMargins(6, 0, 6, 0)
-        self.tip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.stage.setMaximumWidth(520)
-        self.bar = QProgressBar(textVisible=False, maximumWidth=130, maximumHeight=12)
+        self.bar = JobProgress()
         self.stop = tool_button(
             "stop", "Finish now, and keep the result so far", self._stop, "Stop"
         )
@@ -70,9 +70,8 @@ class StatusBar(QStatusBar):
         self.stop.setVisible(shown is not None and shown[1].stoppable)
         if shown is not None:
             request = shown[1]
-            self.stage.setText("  ·  ".join(filter(None, [request.stage, request.time_left])))
-            self.bar.setRange(0, request.progress.total or 0)
-            self.bar.setValue(request.progress.done)
+            self.stage.setText(request.stage)
+            self.bar.follow(request)
 
     def _stop(self) -> None:
         if shown := self._shown():

@@ -35,7 +35,8 @@ _ROW_ACTIONS = (
 
 class MainWindow(QMainWindow):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.bench = bench
         self.theme = str(bench.preferences.value("theme", "system"))
         apply_theme(self.theme)
@@ -51,8 +52,8 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
         self.pages.addWidget(self.workspace)
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.banner)
@@ -78,6 +79,7 @@ class MainWindow(QMainWindow):
         geometry = bench.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1560, 940)))
+        self._turn_page()
         self._refresh()
 
     def _refresh_soon(self) -> None:
