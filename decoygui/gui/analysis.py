@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from decoygui.arrays import Floats, Ints
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
-from decoygui.gui.controls import counted
 from decoygui.gui.form import options_for
-from decoygui.gui.job_queue import Status
+from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 from decoygui.problems import Problem
+from decoygui.wording import counted
 
 if TYPE_CHECKING:
     from decoygui.embedding.embedder import Embedder
@@ -35,7 +35,7 @@ def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
     for group in ([each for each in entries if each is bench.state.current], others):
         for method in dict.fromkeys(each.method for each in group):
             _rank(bench, [each for each in group if each.method == method], method)
-        if mapped := [each for each in group if len(each.pool.distinct) >= _FEWEST_TO_MAP]:
+        if mapped := [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]:
             _map(bench, mapped)
             _cluster(bench, mapped, None)
     train_by_itself(bench)
@@ -56,13 +56,21 @@ def train_by_itself(bench: Workbench) -> None:
 
 
 def why_not_train(entry: OpenPool) -> str:
-    enough = len(entry.pool.distinct) >= _FEWEST_TO_TRAIN
+    enough = entry.distinct_count >= _FEWEST_TO_TRAIN
     return "" if enough else f"An autoencoder needs {_FEWEST_TO_TRAIN} different models."
 
 
 def rank(bench: Workbench, entry: OpenPool, method: str) -> None:
     """Rank this pool, and with it any others that share the table."""
     _rank(bench, bench.state.listed if entry in bench.state.listed else [entry], method)
+
+
+def show_first_order(bench: Workbench, request: Request, event: object) -> None:
+    """A large pool is put in order by consensus while its costlier scores are computed."""
+    pool = getattr(event, "pool", None)
+    if request.topic == "rank" and request.entry is not None and isinstance(pool, Pool):
+        request.entry.method, request.entry.verdicts = "consensus", []
+        bench.state.replace_pool(request.entry, pool, Result.RANKING)
 
 
 def cluster(bench: Workbench, entry: OpenPool, settings: ClusterSettings) -> None:
@@ -124,13 +132,15 @@ def place_native(models: "Mapping[str, Embedder]", pool: Pool, job: Job) -> dict
 
 
 def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
-    def work(entry: OpenPool, job: Job) -> Pool:
+    def work(entry: OpenPool, job: Job) -> tuple[Pool, list[str]]:
+        from decoygui.scoring.verdicts import verdicts
         from decoygui.workflows import rank
 
-        return rank.rank(entry.pool, method, job)
+        pool = rank.rank(entry.pool, method, job)
+        return pool, [each.text for each in verdicts(pool)]
 
-    def done(entry: OpenPool, pool: Pool) -> None:
-        entry.method = method
+    def done(entry: OpenPool, answer: tuple[Pool, list[str]]) -> None:
+        (pool, entry.verdicts), entry.method = answer, method
         bench.state.replace_pool(entry, pool, Result.RANKING)
 
     command = ["rank", *entries[0].arguments(), "--method", method]

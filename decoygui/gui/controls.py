@@ -1,10 +1,8 @@
 """Small widgets that every panel uses. Whatever text they are given stays text."""
 
 import html
-import math
 from collections.abc import Callable, Iterable
 
-import numpy as np
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
@@ -19,6 +17,9 @@ from PySide6.QtWidgets import (
 
 from decoygui.columns import Column
 from decoygui.gui.theme import colours, icon
+from decoygui.wording import cell_text as cell_text
+from decoygui.wording import counted as counted
+from decoygui.wording import number as number
 
 
 def tooltip(text: str) -> str:
@@ -29,26 +30,6 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """Qt would take an ampersand for a keyboard accelerator."""
     return text.replace("&", "&&")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def number(value: float, digits: int = 4) -> str:
-    """With about this many significant digits, at most three decimals, and nothing for NaN."""
-    if not math.isfinite(value):
-        return "" if math.isnan(value) else str(value)
-    if value and not 1e-3 <= abs(value) < 1e7:
-        return f"{value:.2g}"
-    whole_digits = len(str(int(abs(value)))) if abs(value) >= 1 else 0
-    return f"{value:.{min(max(digits - whole_digits, 0), 3)}f}"
-
-
-def cell_text(column: str, value: object) -> str:
-    if column == "near_native" or isinstance(value, np.bool_):
-        return "yes" if value == 1 else "no" if value == 0 else ""
-    return number(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
 def titled(column: Column) -> str:

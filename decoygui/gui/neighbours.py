@@ -43,9 +43,7 @@ class NeighboursPanel(Panel):
         self.refresh_on(self.state.selection_changed, self.count.valueChanged, self.space.activated)
 
     def refresh(self) -> None:
-        pool, row = self.state.pool, self.state.row
-        if pool is not None and row is None:
-            row = next(iter(self.state.top_rows(1).tolist()), None)
+        pool, row = self.state.pool, self.state.row_or_best
         allow(self.select, "Select a model first." if row is None else "", "With their centre.")
         if pool is None or row is None:
             self._asked = None

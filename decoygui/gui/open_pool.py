@@ -53,6 +53,7 @@ class OpenPool:
         self.tables: list[Path] = []
         self.native_file: Path | None = None
         self.offered_native: str | None = None
+        self.verdicts: list[str] = []  # how far the ranking can be trusted
         self.cluster_settings = ClusterSettings()
         self.method = "auto"
         self.training: Training | None = None
@@ -80,6 +81,11 @@ class OpenPool:
         return self.isolated & self.matching
 
     @cached_property
+    def distinct_count(self) -> int:
+        copies = self.pool.columns.get("duplicate_of")
+        return len(self.pool) - (int(np.count_nonzero(copies.values)) if copies else 0)
+
+    @cached_property
     def folded_names(self) -> list[str]:
         return [name.casefold() for name in self.pool.models]
 
@@ -102,7 +108,8 @@ class OpenPool:
         def moved(values: NDArray[Any], new: object) -> NDArray[Any]:
             return np.append(values, np.array([new], values.dtype))[former]
 
-        vars(self).pop("folded_names", None)
+        for cached in ("distinct_count", "folded_names"):
+            vars(self).pop(cached, None)
         if self.row is not None:
             self.row = next(iter(np.flatnonzero(former == self.row).tolist()), None)
         self.selected = moved(self.selected, False)

@@ -59,6 +59,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(theme.muted)
         if self.plotItem.legend is not None:
             self.plotItem.legend.setLabelTextColor(theme.text)
+            for _, label in self.plotItem.legend.items:
+                label.setText(label.text, color=theme.text)
 
     def fit(self) -> None:
         self.plotItem.enableAutoRange()

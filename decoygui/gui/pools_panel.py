@@ -7,7 +7,6 @@ from decoygui.gui.controls import (
     Label,
     ShortLabel,
     allow,
-    counted,
     menu_button,
     row_of,
     tool_button,
@@ -21,6 +20,7 @@ from decoygui.gui.shell.commands import Commands
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
+from decoygui.wording import counted
 
 _MOST_REASONS = 5000
 _RESIDUES = (

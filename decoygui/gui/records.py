@@ -7,8 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from decoygui.gui.controls import cell_text, tooltip
+from decoygui.gui.controls import tooltip
 from decoygui.gui.theme import colours
+from decoygui.wording import cell_text
 
 Record = Sequence[Any]
 Index = QModelIndex | QPersistentModelIndex

@@ -55,6 +55,10 @@ class State(QObject):
         return self.current.row if self.current else None
 
     @property
+    def row_or_best(self) -> int | None:
+        return self.row if self.row is not None else next(iter(self.top_rows(1).tolist()), None)
+
+    @property
     def selection(self) -> Ints:
         """The selected rows of the current pool, in the pool's order."""
         return np.flatnonzero(self.current.selected if self.current else [])

@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from decoygui.gui.colouring import Colouring
-from decoygui.gui.controls import number
 from decoygui.gui.theme import colours
+from decoygui.wording import number
 
 _WIDTH = 104
 _LINE = 16

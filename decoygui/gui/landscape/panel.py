@@ -17,7 +17,6 @@ from decoygui.gui.controls import (
     Label,
     ShortLabel,
     allow,
-    cell_text,
     menu_button,
     row_of,
     titled,
@@ -29,6 +28,7 @@ from decoygui.gui.landscape.scatter import Scatter
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
+from decoygui.wording import cell_text
 
 COLUMNS = "two columns"
 DENSITY = "(density)"

@@ -7,11 +7,12 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from decoygui.arrays import Ints
 from decoygui.columns import Better, Role
-from decoygui.gui.controls import cell_text, titled, tooltip
+from decoygui.gui.controls import titled, tooltip
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE, Sheet
 from decoygui.gui.records import ROOT, Index
 from decoygui.gui.state import State
+from decoygui.wording import cell_text
 
 _TIPS = {
     FLAG: "Click to flag a model. F flags the selection, X rejects it and U clears either.",

@@ -41,12 +41,14 @@ class RankingPanel(Panel):
             "filter-outline", "Filter by a range or by flag", "Filter"
         )
         columns = menu_button("view-column-outline", "Choose the columns", "Columns")
+        self.verdicts = Label(tone="warning", wrap=True)
         self.filter_menu, self.column_menu = self._filter_button.menu(), columns.menu()
         bar = row_of(self.search, self._filter_button, columns, self.all_pools, None)
         bar.setStretchFactor(self.search, 10)
         self.body.addLayout(bar)
         self.body.addLayout(self._editor_rows)
         self.body.addWidget(self.outdated)
+        self.body.addWidget(self.verdicts)
         self.body.addWidget(self.table, 1)
         self.setFocusProxy(self.table)
 
@@ -77,6 +79,7 @@ class RankingPanel(Panel):
         self.table.follow_current_row(scroll=moved)
         why = state.current.outdated.get(Result.RANKING) if state.current else ""
         self.outdated.say(f"Out of date: {why}." if why else "")
+        self.verdicts.say(" ".join(state.current.verdicts) if state.current and not why else "")
 
     def _update_rows(self) -> None:
         self._rows_changed = True

@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from decoygui.gui.controls import Label, number, row_of, tool_button
+from decoygui.gui.controls import Label, row_of, tool_button
 from decoygui.gui.filtering import Range
+from decoygui.wording import number
 
 
 def read_number(text: str, empty: float) -> float | None:

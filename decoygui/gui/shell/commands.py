@@ -8,11 +8,12 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from decoygui.gui import exporting, inputs
-from decoygui.gui.controls import counted, without_icons
+from decoygui.gui.controls import without_icons
 from decoygui.gui.files import ask_for_folder, ask_to_open, ask_to_save
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
 from decoygui.gui.workbench import Workbench
+from decoygui.wording import counted
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.sc);;All files (*)"
 _Button = QMessageBox.StandardButton

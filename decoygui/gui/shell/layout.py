@@ -20,6 +20,7 @@ UPPER = {
 }
 LOWER = {
     "Ranking": "ranking.panel:RankingPanel",
+    "Why": "why:WhyPanel",
     "Clusters": "clusters:ClustersPanel",
     "Neighbours": "neighbours:NeighboursPanel",
     "Jobs": "jobs_panel:JobsPanel",
@@ -78,6 +79,8 @@ class Workspace(QMainWindow):
         for title, dock in self.docks.items():
             dock.setObjectName(title)
             dock.setWidget(self.slots[title])
+            # Behind another's tab, a dock is only moved off the screen.
+            dock.visibilityChanged.connect(self.slots[title].setVisible)
         self.reset()
 
     def reset(self) -> None:

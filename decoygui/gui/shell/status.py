@@ -4,11 +4,12 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar
 
-from decoygui.gui.controls import Label, ShortLabel, counted, row_of, tool_button
+from decoygui.gui.controls import Label, ShortLabel, row_of, tool_button
 from decoygui.gui.job_queue import JobQueue, Request
 from decoygui.gui.jobs_panel import JobProgress
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.workbench import Workbench
+from decoygui.wording import counted
 
 _COUNTED = (Flag.FLAGGED, Flag.REJECTED)
 

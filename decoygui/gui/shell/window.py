@@ -1,5 +1,6 @@
 """The main window."""
 
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -74,6 +75,7 @@ class MainWindow(QMainWindow):
             queue.published.connect(self._show_notice)
             queue.ended.connect(self._show_outcome)
         bench.jobs.started.connect(self._clear_banner)
+        bench.jobs.published.connect(partial(analysis.show_first_order, bench))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
         geometry = bench.preferences.value("geometry")
