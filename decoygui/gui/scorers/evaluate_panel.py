@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
-from decoygui.gui.controls import allow, counted
+from decoygui.gui.controls import allow
 from decoygui.gui.files import ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
 from decoygui.gui.scorers.method_picker import MethodPicker
@@ -14,6 +14,7 @@ from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.scoring.evaluation.results import Evaluation
 from decoygui.scoring.evaluation.settings import EvaluationSettings
+from decoygui.wording import counted
 
 _TABLES = "CSV (*.csv);;Excel workbook (*.xlsx);;JSON (*.json)"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, allow, counted, tool_button
+from decoygui.gui.controls import Choice, allow, tool_button
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
 from decoygui.gui.job_queue import Request
@@ -19,6 +19,7 @@ from decoygui.jobs.job import Job
 from decoygui.scoring.learner import FitStep, Learner
 from decoygui.scoring.trainable import TRAINABLE
 from decoygui.settings import Settings
+from decoygui.wording import counted
 
 _NATIVES_TIP = "Files or archives of more structures, with no labels, for DL-Pro to pretrain on"
 _NO_ENERGY = "These targets have no score to read as an energy. Import a table of scores first."

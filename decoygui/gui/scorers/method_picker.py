@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from decoygui.columns import Better
-from decoygui.gui.controls import Choice, Label, counted, row_of, tool_button
+from decoygui.gui.controls import Choice, Label, row_of, tool_button
 from decoygui.gui.files import ask_to_open
 from decoygui.gui.scorers.scores import score_columns
 from decoygui.gui.scorers.stacking import stack
@@ -16,6 +16,7 @@ from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
 from decoygui.scoring.methods import METHODS
 from decoygui.scoring.trainable import TRAINABLE
+from decoygui.wording import counted
 
 _DIRECTIONS = {"learn": "", "higher": ":higher", "lower": ":lower"}
 _DIRECTION_TIP = (

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from decoygui.gui.controls import Label, allow, counted, row_of, tool_button, tooltip
+from decoygui.gui.controls import Label, allow, row_of, tool_button, tooltip
 from decoygui.gui.files import ask_for_folder
 from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.scorers.stacking import stack
@@ -14,6 +14,7 @@ from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
 from decoygui.gui.scorers.tick_list import Entry, TickList
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
+from decoygui.wording import counted
 
 _FOLDER = "a folder with decoys and a native or a table of labels, or a folder of such folders"
 _SKIPPED_SHOWN = 12

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from decoygui.gui.controls import tooltip
@@ -65,6 +65,19 @@ class TickList(QTreeWidget):
         self._shown = None
         key = self.entries[self.indexOfTopLevelItem(item)].key
         self.toggled.emit(key, item.checkState(0) == Qt.CheckState.Checked)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click anywhere on a row ticks it, and not only one on its box."""
+        item = self.itemAt(event.position().toPoint())
+        if item is not None and not item.isDisabled():
+            self.setCurrentItem(item)
+            ticked = item.checkState(0) == Qt.CheckState.Checked
+            item.setCheckState(0, Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked)
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The box would otherwise be toggled a second time."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -19,6 +19,7 @@ from decoygui.pool import Pool
 AUTOMATIC, POSITION, CHAIN, MODEL = "automatic", "position", "chain", "model"
 DEVIATION = "deviation"
 
+_CONFIDENCES = (schemes.PLDDT, schemes.LOCAL_LDDT)  # shown unasked, the first that there is
 _FARTHEST_DEVIATION = 8.0  # angstroms, the widest of GDT_TS's thresholds
 _REFERENCE_ALPHA = 120
 
@@ -66,7 +67,7 @@ class Comparison:
 
     def plotted(self, scheme: str) -> str:
         """The column for the strip: the one that colours the cartoon, or the most telling."""
-        for name in (scheme, schemes.PLDDT, *([] if self.is_reference else [DEVIATION])):
+        for name in (scheme, *_CONFIDENCES, *([] if self.is_reference else [DEVIATION])):
             if name in self.columns and (name == scheme or self._has_values(name)):
                 return name
         return next(iter(self.columns))
@@ -97,8 +98,9 @@ class Comparison:
             return scheme
         if len(self.rows) > 1:
             return MODEL
-        if self._has_values(schemes.PLDDT):
-            return schemes.PLDDT
+        for name in _CONFIDENCES:
+            if self._has_values(name):
+                return name
         return CHAIN if len(self.pool.residues.chain_spans()) > 1 else POSITION
 
     def _colours(self, scheme: str) -> tuple[Bytes, Legend]:

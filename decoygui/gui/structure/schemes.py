@@ -12,7 +12,8 @@ from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers
 from decoygui.gui.structure.legend import Legend
 from decoygui.residues import Residues
 
-PLDDT = "plddt"
+PLDDT, LOCAL_LDDT = "plddt", "local_lddt"
+_TITLES = {PLDDT: "pLDDT", LOCAL_LDDT: "predicted lDDT", "lddt": "lDDT"}
 
 # The bands of the AlphaFold database.
 _PLDDT_EDGES = (50, 70, 90)
@@ -67,6 +68,8 @@ def span_of(column: Column) -> tuple[float, float]:
     """One range for the whole pool, so that a colour means the same in every model."""
     if column.name == PLDDT:
         return 0, 100
+    if column.name.endswith("lddt"):
+        return 0, 1
     sample = column.values[:: len(column.values) // 200 + 1]
     low, high = colour_numbers(sample).span or (0, 1)
     if low >= 0 and 0.5 < high <= 1:
@@ -75,7 +78,7 @@ def span_of(column: Column) -> tuple[float, float]:
 
 
 def title_of(column: Column) -> str:
-    return {PLDDT: "pLDDT", "lddt": "lDDT"}.get(column.name, column.name.replace("_", " "))
+    return _TITLES.get(column.name, column.name.replace("_", " "))
 
 
 @cache

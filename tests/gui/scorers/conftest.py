@@ -39,8 +39,10 @@ def press(qtbot, bench, finish):
 def tick(qtbot, bench, finish):
     def tick(tick_list, *names):
         for name in names:
-            tick_list.setCurrentItem(tick_list.findItems(name, Qt.MatchFlag.MatchExactly)[0])
-            qtbot.keyClick(tick_list, Qt.Key.Key_Space)
+            item = tick_list.findItems(name, Qt.MatchFlag.MatchExactly)[0]
+            tick_list.scrollToItem(item)
+            middle = tick_list.visualItemRect(item).center()
+            qtbot.mouseClick(tick_list.viewport(), Qt.MouseButton.LeftButton, pos=middle)
             finish(bench)
 
     return tick

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
 from scipy.stats import pearsonr
 
 from decoygui.gui.scorers import evaluate_panel, method_picker
@@ -77,10 +78,12 @@ def test_each_page_is_exported(panel, press, monkeypatch, tmp_path):
     assert pd.read_csv(tmp_path / "roc.csv")["true_positive_rate"].max() == 1
 
 
-def test_figures_say_when_they_are_out_of_date(panel, press, tick):
+def test_figures_say_when_they_are_out_of_date(qtbot, bench, finish, panel, press):
     press(panel.start)
     assert "changed" not in panel.status.text()
-    tick(panel.picker.list, "T0")
+    panel.picker.list.setCurrentItem(panel.picker.list.rows()[0])
+    qtbot.keyClick(panel.picker.list, Qt.Key.Key_Space)
+    finish(bench)
     assert "changed" in panel.status.text()
 
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 
@@ -122,6 +124,24 @@ def test_plddt_colours_the_cartoon_and_the_strip_in_alphafolds_bands(panel_on):
         assert bytes(strip[point.y(), point.x()].tolist()).hex() == colour[1:]
 
 
+def test_a_model_with_no_plddt_is_coloured_by_its_predicted_lddt(bench, finish, panel_on):
+    pool = with_plddt(ubiquitin_pool())
+    pool.residue_columns["plddt"].values[3] = np.nan
+    panel = panel_on(pool.with_columns(Column("local_lddt", np.full((12, 76), 0.4), Role.SCORE)))
+    assert panel.viewer.legend.title == "pLDDT"
+    bench.state.select([3])
+    finish(bench)
+    assert (panel.viewer.legend.title, panel.strip.column.name) == ("predicted lDDT", "local_lddt")
+
+
+def test_the_strip_and_the_map_are_saved_as_drawings(panel_on, tmp_path):
+    panel = panel_on(with_plddt(ubiquitin_pool()))
+    for plot, text in [(panel.strip, "pLDDT"), (panel.map, "30 Å")]:
+        plot.save(tmp_path / "plot.svg")
+        drawing = (tmp_path / "plot.svg").read_text(encoding="utf-8")
+        assert text in drawing and "<image" in drawing
+
+
 def test_a_chosen_colour_outlasts_a_pool_without_it(bench, finish, open_pool, panel_on, choose):
     pool = ubiquitin_pool()
     panel = panel_on(pool.with_columns(Column("mine", np.ones((12, 76)), Role.SCORE)))
@@ -193,3 +213,12 @@ def test_partial_models_of_any_length_are_drawn(panel_on, length):
     assert panel.viewer.caption[1].startswith("No residues in common")
     assert (np.ptp(pixels(panel.viewer)[50:-50], axis=2) > 50).mean() > 0.003
     assert np.isnan(panel.map.pairs.values).mean() == 0.75
+
+
+def test_importing_the_panels_leaves_the_slow_libraries_alone():
+    panels = ["structure.panel", "errors.panel", "scorers.fit_panel", "scorers.evaluate_panel"]
+    code = (
+        f"import sys, {', '.join(f'decoygui.gui.{name}' for name in panels)}; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"OpenGL", "numba", "scipy", "pandas", "sklearn", "keras"}.isdisjoint(loaded)
