@@ -19,6 +19,8 @@ _PAIRS_AT_ONCE = 4_000_000
 _RADIUS_SAMPLE = 500
 _RADII_TRIED = 24
 _CHANCE_SILHOUETTE = 0.1  # any cut through a single cloud reaches about this
+_CLEAR_SILHOUETTE = 0.25
+_DOMINANT_SHARE = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,22 +55,33 @@ def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Me
     return found
 
 
-def automatic_radius(between: Distances, rows: Ints, smallest: float, largest: float) -> float:
-    """The radius in this range whose clusters are best told apart, by silhouette on a sample."""
+@dataclass(frozen=True)
+class Radii:
+    cluster: float
+    # What makes two rows different. Without basins to choose among, the cluster radius would reach
+    # only the pool's fringe, so this is then the lower quartile of the distances.
+    different: float
+
+
+def automatic_radii(between: Distances, rows: Ints, smallest: float, largest: float) -> Radii:
+    """Find the radius in this range whose clusters are best told apart, judged on a sample."""
     sample = _sample(rows, _RADIUS_SAMPLE)
     matrix = between(sample, sample)
     pairs = matrix[np.triu_indices(len(sample), 1)]
     pairs = pairs[np.isfinite(pairs) & (pairs > 0)]
     if not len(pairs):
-        return smallest
-    low, high = np.clip(np.quantile(pairs, [0.02, 0.9]), smallest, largest)
+        return Radii(smallest, smallest)
+    low, close, high = np.clip(np.quantile(pairs, [0.02, 0.25, 0.9]), smallest, largest).tolist()
     radii = np.geomspace(low, high, _RADII_TRIED)
     capped = np.minimum(matrix, 2 * pairs.max())
     silhouettes = np.array([_silhouette(capped, _leaders(matrix, each)[1]) for each in radii])
     if silhouettes.max() < _CHANCE_SILHOUETTE:
-        return float(high)
+        return Radii(high, close)
     # Where several radii give the same clusters, the middle one suits the unsampled rows best.
-    return float(np.median(radii[silhouettes >= silhouettes.max() - 1e-6]))
+    radius = float(np.median(radii[silhouettes >= silhouettes.max() - 1e-6]))
+    is_dominated = np.mean(_leaders(matrix, radius)[1] == 0) > _DOMINANT_SHARE
+    has_basins = silhouettes.max() >= _CLEAR_SILHOUETTE and not is_dominated
+    return Radii(radius, radius if has_basins else min(close, radius))
 
 
 def _sample(rows: Ints, count: int) -> Ints:
@@ -86,6 +99,7 @@ def _leaders(matrix: Floats, radius: float) -> tuple[Ints, Ints]:
     leaders: list[int] = []
     while counts.max() > 1:
         tied, free = np.flatnonzero(counts == counts.max()), labels < 0
+        tied = tied[near[tied[0], tied]]  # rivals for one cluster; the most central wins
         closeness = np.where(near[tied] & free, matrix[tied], 0).sum(axis=1)
         leaders.append(int(tied[np.argmin(closeness)]))
         members = near[leaders[-1]] & free

@@ -17,7 +17,7 @@ from decoygui.settings import setting
 # Work is counted in pairs times residues. Either budget takes a few seconds of one core.
 _EXACT_WORK = 6_000_000
 _QUICK_WORK = 60_000_000
-_FEWEST_REFERENCES = 64
+FEWEST_REFERENCES = 64
 _MOST_REFERENCES = 512
 _RIDGE = 0.02
 _CHECKED = 16  # decoys and references whose pairs are searched both ways
@@ -48,7 +48,7 @@ class Consensus(Scorer):
             how = f"to the pool's {len(rows)} distinct models"
         else:
             affordable = _QUICK_WORK // (len(rows) * length)
-            count = self.references or min(max(affordable, _FEWEST_REFERENCES), _MOST_REFERENCES)
+            count = self.references or min(max(affordable, FEWEST_REFERENCES), _MOST_REFERENCES)
             count = min(count, len(rows))
             whole, local = _from_references(pool, rows, count, job)
             how = f"to the pool's {len(rows)} distinct models, estimated from {count} of them"
@@ -115,7 +115,7 @@ def _weighted_mean(gdt: Floats, chosen: Ints) -> Floats:
     known: Floats
     known, among = gdt.mean(axis=0, dtype=float), gdt[chosen].astype(float)
     if count == len(gdt):
-        return known[np.argsort(chosen)]
+        return np.take(known, np.argsort(chosen))
     # Only a reference meets itself among the references. Other decoys meet the one that stands
     # for their part of the pool, so that is what a reference is given too.
     share = min(len(gdt) // count, len(gdt) - 1)

@@ -7,7 +7,7 @@ import numpy as np
 from decoygui.arrays import Floats, Ints
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
-from decoygui.geometry.clustering import Distances, automatic_radius, find_clusters
+from decoygui.geometry.clustering import Distances, Radii, automatic_radii, find_clusters
 from decoygui.geometry.pairwise import rmsd_matrix
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
@@ -41,7 +41,7 @@ def cluster(pool: Pool, settings: ClusterSettings | None = None, job: Job | None
     unit = "Å" if settings.space == RMSD else ""
     if radius is None:
         job.stage("Choosing a radius")
-        radius = float(f"{_radius_for(pool, settings.space, between):.3g}")
+        radius = float(f"{_radii_for(pool, settings.space, between).cluster:.3g}")
         job.publish(RadiusChosen(f"{pool.name}: the cluster radius is {radius:g} {unit}".strip()))
     found = find_clusters(between, rows, radius, job)
 
@@ -102,10 +102,10 @@ def best_distinct(
     job.stage("Finding the best distinct models")
     if radius is not None or not len(ranked):
         return _spaced(between, ranked, ranked[:0], count, max(radius or 0, _SAME))
-    widest = min(_radius_for(pool, RMSD, between), _DIFFERENT)
+    widest = min(_radii_for(pool, RMSD, between).different, _DIFFERENT)
     # Junk differs from everything. Tukey's fence keeps it out while there is another choice.
     upper, lower = scores[ranked[[len(ranked) // 4, 3 * len(ranked) // 4]]]
-    chosen = ranked[:0]
+    chosen: Ints = ranked[:0]
     for candidates in ranked[scores[ranked] >= lower - 1.5 * (upper - lower)], ranked:
         for each in np.geomspace(widest, _SAME, 16):
             chosen = _spaced(between, candidates, chosen, count, each)
@@ -136,8 +136,8 @@ def _spaced(between: Distances, ranked: Ints, chosen: Ints, count: int, radius: 
     return chosen
 
 
-def _radius_for(pool: Pool, space: str, between: Distances) -> float:
-    return automatic_radius(
+def _radii_for(pool: Pool, space: str, between: Distances) -> Radii:
+    return automatic_radii(
         between, pool.distinct, *(_RMSD_RADII if space == RMSD else (1e-6, np.inf))
     )
 
@@ -152,8 +152,8 @@ def _distances_in(pool: Pool, space: str, job: Job) -> Distances:
     def between(rows: Ints, others: Ints) -> Floats:
         job.check()
         if space == RMSD:
-            against = (None, None) if others is rows else (pool.ca[others], pool.mask[others])
-            matrix = rmsd_matrix(pool.ca[rows], pool.mask[rows], *against, _LEAST_OVERLAP)
+            ca, mask = (None, None) if others is rows else (pool.ca[others], pool.mask[others])
+            matrix = rmsd_matrix(pool.ca[rows], pool.mask[rows], ca, mask, _LEAST_OVERLAP)
         else:
             from scipy.spatial.distance import cdist
 

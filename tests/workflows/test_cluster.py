@@ -104,6 +104,10 @@ def test_junk_is_not_among_the_best_five_just_for_being_different():
     assert best_distinct(scored(pool, 1 - 0.001 * np.arange(34) - (labels > 0))).max() < 30
 
 
+def test_the_best_five_of_one_cloud_do_not_come_from_its_fringe():
+    assert best_distinct(scored(noisy_pool(100), -np.arange(100))).max() < 75
+
+
 def test_neighbours_come_nearest_first_without_the_decoy_itself():
     pool = noisy_pool(30)
     rows, distances = neighbours(pool, 7, count=4)
