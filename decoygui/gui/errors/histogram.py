@@ -7,9 +7,10 @@ from PySide6.QtGui import QMouseEvent
 
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.columns import Column
-from decoygui.gui.controls import counted, tooltip
+from decoygui.gui.controls import tooltip
 from decoygui.gui.plot import Plot
 from decoygui.gui.theme import colours
+from decoygui.wording import counted
 
 _MOST_BINS = 40
 _SMALLEST = 1e-4  # values below it count as this, since zero has no logarithm
