@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from decoygui.gui import inputs
+from decoygui.gui.job_queue import Request
+from decoygui.gui.shell.warming import warm_up
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench
-from decoygui.jobs.job import Job
 from decoygui.jobs.worker import Worker
 
 ICON = Path(__file__).parents[1] / "resources" / "icon.svg"
@@ -51,32 +51,40 @@ def main_window() -> Iterator[MainWindow]:
     QApplication.setWindowIcon(QIcon(str(ICON)))
     switch_seconds = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    collector = GarbageCollector(interval=0.25)  # one on another thread could destroy Qt objects
+    gc.disable()
     # By name, so that this process need not import the autoencoder, nor the worker Qt.
-    warm_up: Callable[[], Any] = partial(importlib.import_module, _KERAS_USER)
-    with Worker(warm_up) as worker:
+    import_keras: Callable[[], Any] = partial(importlib.import_module, _KERAS_USER)
+    with Worker(import_keras) as worker:
         bench = Workbench(worker)
         window = MainWindow(bench)
-        QTimer.singleShot(200, window, partial(_get_ready, bench, worker))
+        warm_up(window, worker)
+        bench.jobs.ended.connect(_freeze)
+        collector = QTimer(window, interval=100)
+        collector.timeout.connect(partial(_collect, bench))
+        collector.start()
         try:
             yield window
         finally:
             bench.close()
-            collector.timer.stop()
+            collector.stop()
+            gc.unfreeze()
             gc.enable()
             sys.setswitchinterval(switch_seconds)
 
 
-def _get_ready(bench: Workbench, worker: Worker) -> None:
-    """Import what the first drop will need, while the user looks for a folder."""
+def _freeze(request: Request) -> None:
+    """Modules and what was read from files are many objects, and none of them is garbage."""
+    if not request.title or request.topic in ("open", "add"):
+        gc.freeze()
 
-    def work(job: Job) -> None:
-        worker.start()
-        for name in ("load", "rank", "cluster", "train"):
-            job.check()
-            importlib.import_module(f"decoygui.workflows.{name}")
 
-    if bench.jobs.requests:
-        worker.start()
-    else:
-        bench.jobs.submit("", work, lambda _: None)
+def _collect(bench: Workbench) -> None:
+    """On this thread, since a collection on another could destroy Qt objects.
+
+    A full one is a pause, so it waits until the jobs are done.
+    """
+    new_objects, small_collections, _ = gc.get_count()
+    if new_objects > 700:
+        gc.collect(0)
+    elif small_collections > 20 and not bench.jobs.requests:
+        gc.collect()

@@ -1,6 +1,6 @@
-"""Writing and copying the table, with flags and notes."""
+"""Exporting in the background, and copying the table, with flags and notes."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QApplication
 
 from decoygui.arrays import Ints
 from decoygui.columns import Column, Role
+from decoygui.gui.form import options_for
+from decoygui.gui.job_queue import JobQueue
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
+from decoygui.reports.formats import TABLES, ExportSettings
 
 TABLE_KINDS = "CSV table (*.csv);;Excel workbook (*.xlsx);;JSON (*.json)"
 
@@ -26,17 +29,23 @@ def flagged_rows(entries: list[OpenPool]) -> Rows:
     return {entry: rows for entry, rows in found.items() if len(rows)}
 
 
-def export(bench: Workbench, rows: Rows, path: Path) -> None:
+def export(
+    bench: Workbench, rows: Rows, path: Path | str, settings: ExportSettings | None = None
+) -> None:
     """The pools as they are now. It does not wait for results that are still to come."""
     marks = {entry: (entry.pool, entry.flags.copy(), entry.notes.copy()) for entry in rows}
+    skipped, settings = list(bench.state.skipped), settings or ExportSettings()
 
     def work(job: Job) -> None:
+        from decoygui.io.loading import Loaded
         from decoygui.workflows import export
 
-        job.stage(f"Writing {path.name}")
-        export.export([_marked(*marks[entry], rows[entry]) for entry in rows], path)
+        pools = [_marked(*marks[entry], rows[entry]) for entry in rows]
+        export.export(Loaded(pools, skipped), path, settings, job)
 
     def done(_: None) -> None:
+        if Path(path).suffix.lower() not in TABLES:
+            return  # only a table holds every flag and note
         for entry, (pool, flags, notes) in marks.items():
             if entry.pool.models is pool.models:
                 own = rows[entry][entry.unexported[rows[entry]]]
@@ -44,9 +53,57 @@ def export(bench: Workbench, rows: Rows, path: Path) -> None:
                 entry.unexported[own[same]] = False
 
     first = next(iter(rows))
-    command = ["rank", *first.arguments(), "--method", first.method, "-o", path]
-    title = f"Exporting to {path.name}"
-    bench.lookups.submit(title, work, done, topic="export", command=command, replaces=False)
+    words = ["rank", *first.arguments(), "--method", first.method, *options_for(settings)]
+    _submit(bench, bench.lookups, path, work, done, [*words, "-o", path])
+
+
+def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) -> None:
+    pool = entry.pool
+
+    def work(job: Job) -> None:
+        from decoygui.workflows import export
+
+        export.export_codes(pool, path, embedding)
+
+    words = ["embed", *entry.arguments(columns=False), "--map", embedding, "-o", path]
+    _submit(bench, bench.lookups, path, work, lambda _: None, words)
+
+
+def export_encoder(bench: Workbench, entry: OpenPool, path: Path) -> None:
+    """It needs Keras, so it takes its turn with the trainings."""
+    assert entry.training is not None
+    model = entry.training.model
+
+    def work(job: Job) -> None:
+        from decoygui.workflows import export
+
+        export.export_encoder(model, path, job)
+
+    words = ["train", *entry.arguments(columns=False), *options_for(model), "-o", path]
+    _submit(bench, bench.jobs, path, work, lambda _: None, words)
+
+
+def _submit(
+    bench: Workbench,
+    queue: JobQueue,
+    path: Path | str,
+    work: Callable[[Job], None],
+    done: Callable[[None], None],
+    command: Sequence[object],
+) -> None:
+    """No export replaces a file that any open pool was made from."""
+    entries = bench.state.pools
+    pools = [entry.pool for entry in entries]
+    files = [file for e in entries for file in (*e.paths, *e.tables, e.native_file) if file]
+
+    def guarded(job: Job) -> None:
+        from decoygui.reports.inputs import refuse_inputs
+
+        refuse_inputs(path, pools, files)
+        work(job)
+
+    title = f"Exporting to {Path(path).name}"
+    queue.submit(title, guarded, done, topic="export", command=command, replaces=False)
 
 
 def copy(bench: Workbench, rows: Rows) -> None:
@@ -65,4 +122,4 @@ def copy(bench: Workbench, rows: Rows) -> None:
 def _marked(pool: Pool, flags: Ints, notes: np.ndarray, rows: Ints) -> Pool:
     words = np.array([flag.word for flag in sorted(Flag)], object)[flags - min(Flag)]
     pool = pool.with_columns(Column("flag", words, Role.DETAIL), Column("note", notes, Role.DETAIL))
-    return pool if len(rows) == len(pool) else replace(pool, residue_columns={}).take(rows)
+    return pool if len(rows) == len(pool) else pool.take(rows)

@@ -1,8 +1,9 @@
 """The base of every panel."""
 
-from PySide6.QtCore import QEvent, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from decoygui.gui.controls import Label
 from decoygui.gui.job_queue import Request, Status
@@ -26,8 +27,6 @@ class Panel(QWidget):
         self.problem = Label(tone="problem", wrap=True)
         self.body.addWidget(self.problem)
         self.problem.hide()
-        self._due = QTimer(self, singleShot=True, interval=0)
-        self._due.timeout.connect(self.refresh)
         for queue in (bench.jobs, bench.lookups):
             queue.ended.connect(self._show_problem)
 
@@ -41,10 +40,14 @@ class Panel(QWidget):
     def refresh_soon(self) -> None:
         """Many changes cost one refresh, and a hidden panel's cost none."""
         if self.isVisible():
-            self._due.start()
+            self.bench.turns.ask(self._take_turn)
+
+    def _take_turn(self) -> None:
+        if isValid(self):  # it may have been closed while it waited
+            self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._due.start()
+        self.bench.turns.ask(self._take_turn)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

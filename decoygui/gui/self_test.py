@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from decoygui.gui import exporting, inputs
 from decoygui.gui.app import main_window
@@ -83,13 +82,7 @@ def check_window(window: MainWindow, folder: Path, passed: Callable[[str], None]
 
 
 def _finish(bench: Workbench) -> None:
-    while True:
-        bench.jobs.wait()
-        bench.lookups.wait()
-        QApplication.processEvents()
-        QApplication.processEvents()
-        if not bench.jobs.requests + bench.lookups.requests:
-            break
+    bench.finish()
     for request in bench.history:
         if request.status is Status.FAILED:
             raise SelfTestFailed(f"{request.title} failed. {request.details or request.problem}")

@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, Signal
 
 from decoygui.embedding.settings import TrainSettings
 from decoygui.gui.job_queue import JobQueue, Request
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.state import State
+from decoygui.gui.turns import Turns
 from decoygui.jobs.worker import Worker
 
 
@@ -19,6 +20,7 @@ class Workbench(QObject):
     def __init__(self, worker: Worker | None = None) -> None:
         super().__init__()
         self.state = State(self)
+        self.turns = Turns(self)
         self.jobs = JobQueue(worker, self)
         # Quick questions that change no pool, such as a model's neighbours. They need not
         # wait for a training, and only those with a command line are listed.
@@ -48,6 +50,21 @@ class Workbench(QObject):
                     queue.cancel(request)
         self.state.close(pools)
 
+    def settle(self) -> None:
+        """Until the panels have drawn, and without waiting for jobs."""
+        while self.turns.waiting:
+            QCoreApplication.processEvents()
+        QCoreApplication.processEvents()
+
+    def finish(self) -> None:
+        """Until every job has ended, and those that it leads to, and the panels have drawn."""
+        self.settle()
+        while self.jobs.requests or self.lookups.requests or self.turns.waiting:
+            self.jobs.wait()
+            self.lookups.wait()
+            self.settle()
+
     def close(self) -> None:
+        self.turns.waiting.clear()
         self.jobs.close()
         self.lookups.close()

@@ -14,7 +14,7 @@ from decoygui.gui.structure.renderers import best_renderer
 from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.worker import Worker
-from tests.gui.using import focus, made_up_pool, write_models
+from tests.gui.using import focus, made_up_pool, settle, write_models
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
@@ -81,7 +81,7 @@ def show(qtbot):
         widget.resize(*size)
         with qtbot.waitExposed(widget):
             widget.show()
-        QApplication.processEvents()
+        settle()
         return widget
 
     return show
@@ -91,17 +91,7 @@ def show(qtbot):
 def finish(qtbot):
     """``finish(bench)`` waits until every job has ended and the panels have drawn."""
 
-    def finish(bench):
-        while True:
-            qtbot.waitUntil(
-                lambda: not bench.jobs.requests + bench.lookups.requests, timeout=280_000
-            )
-            QApplication.processEvents()
-            QApplication.processEvents()
-            if not bench.jobs.requests + bench.lookups.requests:
-                return
-
-    return finish
+    return Workbench.finish
 
 
 @pytest.fixture

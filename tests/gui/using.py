@@ -41,8 +41,10 @@ def write_models(folder, numbers):
 
 
 def settle():
-    for _ in range(3):
-        QApplication.processEvents()
+    QApplication.processEvents()
+    for widget in QApplication.topLevelWidgets():
+        if hasattr(widget, "bench"):
+            widget.bench.settle()
 
 
 def focus(qtbot, window):

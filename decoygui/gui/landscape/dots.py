@@ -13,11 +13,12 @@ from decoygui.gui.landscape import raster
 
 _MOST_CIRCLES = 3000  # more points than this are drawn as an image
 _DENSITY_CELL = 5  # pixels
+_NO_PEN = pg.mkPen(None)
 
 
 @lru_cache(maxsize=2048)
 def _brush(rgba: int) -> QBrush:
-    """pyqtgraph draws a symbol once for each brush object, so equal colours share one."""
+    """pyqtgraph draws a symbol once for each pen and brush object, so they are shared."""
     return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
 
 
@@ -51,7 +52,7 @@ class Dots(Layer):
 
     def __init__(self) -> None:
         super().__init__()
-        self._circles = Symbols(pen=None)
+        self._circles = Symbols()
         self._circles.setParentItem(self)
         self._points: Floats = np.zeros((2, 0), np.float32)
         self._colours: Ints = np.zeros(1, np.uint32)  # of no point, and then of each
@@ -69,7 +70,7 @@ class Dots(Layer):
         self._pixels = None
         if 0 < len(indices) <= _MOST_CIRCLES:
             brushes = [_brush(each) for each in self._colours[1:].tolist()]
-            self._circles.setData(*self._points, size=self._diameter, brush=brushes, pen=None)
+            self._circles.setData(*self._points, size=self._diameter, brush=brushes, pen=_NO_PEN)
         else:
             self._circles.clear()
         self.update()

@@ -62,7 +62,7 @@ class Scatter(Plot):
             worst_first = slots[slots >= 0][::-1]
         self.rows = worst_first[shown[worst_first]]
         self._drawn = self.points.take(self.rows, axis=1)
-        self._diameter = float(np.interp(np.log10(len(self.rows) + 1), [2, 3.5, 5], [9, 5, 3]))
+        self._diameter = round(np.interp(np.log10(len(self.rows) + 1), [2, 3.5, 5], [9, 5, 3]))
         self.dots.place(self._drawn, self._diameter)
         self._ring("hover", None)
 

@@ -5,6 +5,7 @@ import pkgutil
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
@@ -51,10 +52,10 @@ class Slot(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.built is None:
-            QTimer.singleShot(0, self, self._build_if_seen)
+            self._bench.turns.ask(self._build_if_seen)
 
     def _build_if_seen(self) -> None:
-        if self.isVisible():
+        if isValid(self) and self.isVisible():
             self.panel()
 
 
@@ -82,6 +83,16 @@ class Workspace(QMainWindow):
             # Behind another's tab, a dock is only moved off the screen.
             dock.visibilityChanged.connect(self.slots[title].setVisible)
         self.reset()
+
+    def build_ahead(self) -> None:
+        """Build the panels that a first drop shows, one at a time, so that it need not pause."""
+        for title in ("Ranking", "Landscape", "Pools", "Model", "Structure"):
+            if self.slots[title].built is None:
+                self.slots[title].panel()
+                QTimer.singleShot(30, self, self.build_ahead)
+                return
+        if not self.isVisible():
+            self.grab()  # the first painting loads fonts and icons
 
     def reset(self) -> None:
         docks, area = self.docks, Qt.DockWidgetArea

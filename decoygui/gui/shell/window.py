@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         column.addWidget(self.pages, 1)
         self._has_worked = False
 
+        # Not a turn among the panels: a shortcut must work as soon as its action makes sense.
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._refresh)
         state = bench.state
