@@ -63,14 +63,14 @@ def _equal(query: Residues, target: Residues, match: Ints) -> Bools:
 
 
 def _match_chain(query: Residues, target: Residues) -> Ints:
-    """Equal numbers hold if they do as well as an alignment, which cannot tell repeats apart."""
+    """Numbers tell repeats apart and show where gaps are, so they hold unless letters do better."""
     aligned = _by_alignment(query, target)
     if (aligned < 0).all():
         return aligned
     places = {key: place for place, key in enumerate(_keys(target))}
     numbered = _trimmed(query, target, np.array([places.get(key, -1) for key in _keys(query)]))
-    is_as_good = _equal(query, target, numbered).sum() >= _equal(query, target, aligned).sum()
-    return numbered if is_as_good else aligned
+    by_letters = _trimmed(query, target, _align(query.sequence, target.sequence))
+    return max(numbered, aligned, by_letters, key=lambda match: _equal(query, target, match).sum())
 
 
 def _keys(residues: Residues) -> Iterator[tuple[int, str]]:

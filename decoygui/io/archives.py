@@ -8,13 +8,14 @@ import lzma
 import posixpath
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from decoygui.io import limits
 from decoygui.io.folders import is_hidden
 from decoygui.io.models import CUT_SHORT
-from decoygui.io.scratch import DAMAGE, Scratch
+from decoygui.io.scratch import Scratch
 from decoygui.io.sources import Skipped, Source
 from decoygui.jobs.job import Job
 
@@ -24,7 +25,10 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7z": lzma.open,
 }
 _ZIP = b"PK\x03"
-_DAMAGED = "It is cut short or damaged. Models that come before the damage were read."
+BROKEN_OFF = "It is cut short or damaged. Any whole models before that point were read."
+
+# What the standard library raises on damaged archives and streams.
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
 def is_packed(head: bytes) -> bool:
@@ -73,15 +77,15 @@ def unpack(
             with _DECOMPRESSORS[head[:3]](file) as stream:
                 content, is_whole = scratch.store(source, stream, room, job)
             if not is_whole:
-                yield Skipped(source.path, _DAMAGED)
+                yield Skipped(source.path, BROKEN_OFF)
             if is_whole or content.size:
                 yield content
         elif _is_tar(head):
             yield from _tar_members(source, file, size, is_wanted, job)
         else:
             yield from _zip_members(source, file, room, is_wanted, scratch, job)
-    except (*DAMAGE, ValueError, NotImplementedError):
-        yield Skipped(source.path, _DAMAGED)
+    except (*_DAMAGE, ValueError, NotImplementedError):
+        yield Skipped(source.path, "It is damaged and cannot be unpacked. Copy it again.")
 
 
 def _member(archive: Source, name: str) -> Source:
@@ -98,8 +102,9 @@ def _tar_members(
 ) -> Iterator[Source | Skipped]:
     """Members are read where they lie in the archive. A link stands for the member it leads to."""
     members: dict[str, Source | Skipped] = {}
+    links: dict[Source, str] = {}
     is_whole = False
-    with contextlib.suppress(*DAMAGE), tarfile.open(fileobj=file, mode="r:") as archive:
+    with contextlib.suppress(*_DAMAGE), tarfile.open(fileobj=file, mode="r:") as archive:
         for entry in archive:
             job.check()
             member = _member(source, entry.name)
@@ -107,8 +112,7 @@ def _tar_members(
                 continue
             if entry.islnk() or entry.issym():
                 folder = posixpath.dirname(member.name) if entry.issym() else ""
-                linked = posixpath.normpath(posixpath.join(folder, entry.linkname))
-                members[member.name] = member._replace(file="", container=linked)
+                links[member] = posixpath.normpath(posixpath.join(folder, entry.linkname))
             elif not entry.isfile() or entry.issparse():
                 members[member.name] = Skipped(member.path, "It is not a regular file.")
             elif entry.offset_data + entry.size > size:
@@ -118,15 +122,14 @@ def _tar_members(
                 members[member.name] = member._replace(offset=start, size=entry.size)
         # tarfile also stops, without a word, at a header that is damaged or missing.
         is_whole = source.read(archive.offset, tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
-    for _, found in sorted(members.items()):
-        if isinstance(found, Skipped) or found.file:
-            yield found
-        elif isinstance(target := members.get(found.container), Source) and target.file:
-            yield target._replace(name=found.name, path=found.path)
+    for link, name in links.items():
+        if isinstance(target := members.get(name), Source):
+            members[link.name] = target._replace(name=link.name, path=link.path)
         else:
-            yield Skipped(found.path, "It is a link to a file that the archive does not hold.")
+            members[link.name] = Skipped(link.path, "It links to a file outside the archive.")
+    yield from (members[name] for name in sorted(members))
     if not is_whole:
-        yield Skipped(source.path, _DAMAGED)
+        yield Skipped(source.path, BROKEN_OFF)
 
 
 def _zip_members(
@@ -144,9 +147,11 @@ def _zip_members(
                 continue
             try:
                 with archive.open(entry) as stream:
-                    content, is_whole = scratch.store(member, stream, room, job)
-            except (*DAMAGE, RuntimeError):
+                    content, is_whole = scratch.store(
+                        member, cast(io.BufferedIOBase, stream), room, job
+                    )
+            except (*_DAMAGE, RuntimeError, ValueError):
                 yield Skipped(member.path, "It is damaged, encrypted, or packed in a rare way.")
             else:
                 room -= content.size or 0
-                yield content if is_whole else Skipped(member.path, "It fails its checksum.")
+                yield content if is_whole else Skipped(member.path, CUT_SHORT)

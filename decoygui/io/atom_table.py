@@ -9,7 +9,7 @@ from xxhash import xxh3_128_digest
 from decoygui.amino_acids import ATOM_SLOTS, HEAVY_ATOMS
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.io import limits
-from decoygui.io.models import NO_PROTEIN
+from decoygui.io.models import LARGEST_COORDINATE, NO_PROTEIN
 from decoygui.io.residue_names import STANDARD, arranged, parent_letter
 from decoygui.io.scanning import spelled, word
 from decoygui.io.sources import BadFile
@@ -157,7 +157,7 @@ def heavy_atoms(atoms: AtomTable) -> Floats:
     """(residues, ATOM_SLOTS, 3), NaN where absent."""
     rows = heavy_atom_rows(atoms)[1]
     heavy = atoms.values[:, :3][rows]
-    heavy[rows < 0] = np.nan
+    heavy[(rows < 0) | ~(np.abs(heavy) < LARGEST_COORDINATE).all(axis=-1)] = np.nan
     return heavy
 
 

@@ -1,4 +1,8 @@
-"""The trajectories of CHARMM, NAMD and OpenMM: Fortran records of x, of y and of z."""
+"""The trajectories of CHARMM, NAMD and OpenMM: Fortran records of x, of y and of z.
+
+biotraj is not used: on a killed job's file it writes a warning into our standard output, and drops
+the last frame without a reason.
+"""
 
 import struct
 from collections.abc import Iterator
@@ -52,4 +56,4 @@ class Dcd:
         sin_gamma = np.sqrt(1 - cos_gamma**2)
         lean = (cos_alpha - cos_beta * cos_gamma) / sin_gamma
         third = cos_beta, lean, np.sqrt(1 - cos_beta**2 - lean**2)
-        return np.array([(1, 0, 0), (cos_gamma, sin_gamma, 0), third]) * [[a], [b], [c]]
+        return np.multiply([(1, 0, 0), (cos_gamma, sin_gamma, 0), third], [[a], [b], [c]])

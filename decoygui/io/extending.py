@@ -34,7 +34,7 @@ class Joined:
     def pae(self, row: int) -> Floats | None:
         if row >= len(self.earlier):
             return self.added.pae(row - len(self.earlier))
-        earlier = self.earlier.originals and self.earlier.originals.pae(row)
+        earlier = self.earlier.originals.pae(row) if self.earlier.originals else None
         if earlier is None:
             return None
         pae = np.full((len(self.added.sources.residues),) * 2, np.nan, np.float32)

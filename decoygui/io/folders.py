@@ -19,14 +19,15 @@ def unreadable(path: str, error: OSError) -> Skipped:
     return Skipped(path, f"It cannot be read: {error.strerror or error}.")
 
 
-def find_files(inputs: Iterable[Path], job: Job) -> Iterator[Source | Skipped]:
-    """The files of each input in turn, sorted by name. No folder is entered twice."""
+def find_files(inputs: Iterable[Path], job: Job) -> list[Source | Skipped]:
+    """The files of each input in turn, sorted by name. None is listed twice."""
     entered: set[Path] = set()
+    found: dict[str, Source | Skipped] = {}
     for path in inputs:
-        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where access is denied
-            yield from _walk(path, entered, job)
-        else:
-            yield _named_file(path)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises where access is denied
+        for each in _walk(path, entered, job) if is_folder else [_named_file(path)]:
+            found.setdefault(each.path if isinstance(each, Source) else each.source, each)
+    return list(found.values())
 
 
 def files_beside(folder: str) -> list[Source]:
@@ -63,7 +64,7 @@ def _walk(root: Path, entered: set[Path], job: Job) -> Iterator[Source | Skipped
             real = Path(folder).resolve()
             if real in entered:
                 if inside and Path(folder).is_symlink():
-                    reason = "It is a link that loops back to a folder which was already read."
+                    reason = "It is a loop of links, or a link to a folder that was already read."
                     yield Skipped(folder.rstrip("/"), reason)
                 continue
             entered.add(real)

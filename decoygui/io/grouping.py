@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -44,10 +45,8 @@ class _Drafts:
         self._by_seed: dict[str, list[_Draft]] = {}
 
     def candidates(self, sequence: str) -> Iterator[_Draft]:
-        votes: Counter[_Draft] = Counter()
-        for seed in dict.fromkeys(sequence[at : at + SEED] for at in range(len(sequence))):
-            if seed in self._by_seed:
-                votes.update(self._by_seed[seed])
+        seeds = dict.fromkeys([sequence[at : at + SEED] for at in range(len(sequence))])
+        votes = Counter(chain.from_iterable(filter(None, map(self._by_seed.get, seeds))))
         return (draft for draft, _ in votes.most_common(_TARGETS_TRIED))
 
     def join(self, model: Model) -> bool:

@@ -69,8 +69,7 @@ def read_structure(path: str | os.PathLike[str]) -> tuple[Residues, Floats]:
     """The protein residues of a file's first model, and their (residues, ATOM_SLOTS, 3) atoms."""
     reading = _read([path], Job())
     if not reading.models:
-        reason = reading.skipped[0].reason if reading.skipped else "It holds no coordinates."
-        raise BadFile(f"Cannot use {path} as a structure. {reason}")
+        raise BadFile(f"Cannot use {path} as a structure. {reading.skipped[0].reason}")
     model = reading.models[0]
     return model.residues, model.record.atoms()
 

@@ -18,7 +18,7 @@ from decoygui.io.models import (
     Record,
     bad_record,
 )
-from decoygui.io.scanning import LINE_FEED, POINT, SPACE, line_end, number, packed, word
+from decoygui.io.scanning import LINE_FEED, POINT, is_blank, line_end, number, packed, word
 from decoygui.io.scores.remarks import score_line
 from decoygui.io.sources import BadFile, Skipped, Source, Window, windows
 from decoygui.kernels import kernel
@@ -61,10 +61,13 @@ def read_mmcif(source: Source, head: bytes) -> Iterator[Model | Skipped]:
             is_experimental = b"\n_exptl.method" in preamble and b"\n_ma_" not in preamble
             columns, start = _columns(header[0]), header.end()
             table = AtomTable.with_room((len(data) - start) // 12 + 1, all_atoms=False)
-            more = True
+            more, last_count = True, 0
             while more:
                 end, count, state, more = _scan(data, start, columns, False, *table)
                 ordinal += 1
+                if count < last_count and window.is_last and end == len(data):
+                    state = _CUT
+                last_count = count
                 try:
                     model = _model(source, window, start, end, columns, table.first(count), state)
                 except Problem as problem:
@@ -140,7 +143,7 @@ def _row(data: Bytes, at: int, width: int, bounds: Ints) -> tuple[int, int]:
     """
     found, size = 0, len(data)
     while at < size:
-        if data[at] <= SPACE:
+        if is_blank(data[at]):
             if data[at] == LINE_FEED and found >= width:
                 return at + 1, found
             at += 1
@@ -152,13 +155,13 @@ def _row(data: Bytes, at: int, width: int, bounds: Ints) -> tuple[int, int]:
         if first == ord("'") or first == ord('"'):
             start = at = at + 1
             while at < size and data[at] != LINE_FEED:
-                if data[at] == first and (at + 1 == size or data[at + 1] <= SPACE):
+                if data[at] == first and (at + 1 == size or is_blank(data[at + 1])):
                     break
                 at += 1
             stop = at
             at += at < size and data[at] == first
         else:
-            while at < size and data[at] > SPACE:
+            while at < size and not is_blank(data[at]):
                 at += 1
             stop = at
             if first >= ord("_") and (
@@ -188,8 +191,9 @@ def _scan(
         end, found = _row(data, at, width, bounds)
         if found == 0:
             return at, count, state, False
-        if found != width:
-            state = _CUT if found < width and end == len(data) else _RAGGED
+        ends_in_coordinate = max(columns[_X], columns[_Y], columns[_Z]) == width - 1
+        if found != width or (ends_in_coordinate and bounds[width - 1, 1] == len(data)):
+            state = _CUT if found <= width and end == len(data) else _RAGGED
             at = end
             continue
         current = packed(data, bounds[columns[_MODEL], 0], bounds[columns[_MODEL], 1])

@@ -18,6 +18,11 @@ _SAYS_NOTHING = re.compile(
 )
 
 
+def printable(name: str) -> str:
+    """A file's name can hold bytes that are not text, which no table or terminal takes."""
+    return name if name.isascii() else name.encode(errors="replace").decode()
+
+
 def _bare(name: str) -> str:
     """Without the endings of formats and archives."""
     stem, _, ending = name.rpartition(".")
@@ -33,7 +38,7 @@ def stem_of(model: Model) -> str:
 def numbered(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
     """The names, with ``#2``, ``#3`` and so on behind those that were already used."""
     used, counts, unique = set(taken), Counter[str](), []
-    for name in names:
+    for name in map(printable, names):
         candidate = name
         while candidate in used:
             counts[name] += 1
@@ -45,7 +50,7 @@ def numbered(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
 
 def model_names(models: Sequence[Model], taken: Collection[str] = ()) -> list[str]:
     """Where the names of different inputs collide, the input's name goes in front."""
-    names = [model.name for model in models]
+    names = [printable(model.name) for model in models]
     if len({*names, *taken}) == len(names) + len(taken):
         return names
     containers: dict[str, set[str]] = {name: {""} for name in taken}

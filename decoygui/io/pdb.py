@@ -20,7 +20,7 @@ from decoygui.io.models import (
     bad_record,
 )
 from decoygui.io.output import replacing
-from decoygui.io.pdb_scanner import CUT, FULL, GARBLED, NEEDED_COLUMNS, OPEN, SHORT_LINE, scan
+from decoygui.io.pdb_scanner import BAD_LINE, CUT, FULL, GARBLED, NEEDED_COLUMNS, OPEN, scan
 from decoygui.io.scores.remarks import score_line
 from decoygui.io.sources import BadFile, Skipped, Source, Window, windows
 from decoygui.problems import Problem
@@ -28,7 +28,7 @@ from decoygui.residues import Residues
 
 _REASONS = {
     CUT: CUT_SHORT,
-    SHORT_LINE: "An atom's line ends before its coordinates do.",
+    BAD_LINE: "An atom's line is damaged, or ends before its coordinates do.",
     GARBLED: NOT_NUMBERS,
     FULL: limits.TOO_MANY_RESIDUES,
 }
@@ -105,7 +105,7 @@ def pdb_template(residues: Residues, present: Bools) -> str:
 
     `present` is (residues, ATOM_SLOTS).
     """
-    lines = []
+    lines: list[str] = []
     for chain in residues.chain_spans():
         for position in range(chain.start, chain.stop):
             letter = residues.sequence[position]

@@ -7,6 +7,7 @@ gain. Here one kernel opens, reads and scans a few megabytes of files without it
 import os
 import threading
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -25,10 +26,12 @@ from decoygui.problems import Problem
 _BUFFER = 4 * WINDOW
 _MODE = np.frombuffer(b"rb\0", np.uint8)
 _POINTER = types.intp
-_fopen = types.ExternalFunction("fopen", _POINTER(_POINTER, _POINTER))
-_fread = types.ExternalFunction("fread", types.intp(_POINTER, types.intp, types.intp, _POINTER))
-_ferror = types.ExternalFunction("ferror", types.intc(_POINTER))
-_fclose = types.ExternalFunction("fclose", types.intc(_POINTER))
+_fopen: Any = types.ExternalFunction("fopen", _POINTER(_POINTER, _POINTER))
+_fread: Any = types.ExternalFunction(
+    "fread", types.intp(_POINTER, types.intp, types.intp, _POINTER)
+)
+_ferror: Any = types.ExternalFunction("ferror", types.intc(_POINTER))
+_fclose: Any = types.ExternalFunction("fclose", types.intc(_POINTER))
 
 
 class PdbBatches:
@@ -57,7 +60,9 @@ class PdbBatches:
         models, done = {}, 0
         while done < len(sources):
             facts = np.zeros((len(sources) - done, 6), np.int64)
-            count = _read_and_scan(paths, starts[done:], _MODE, buffer, *table, facts)
+            count = _read_and_scan(
+                paths, starts[done:], _MODE, buffer, table.labels, table.values, facts
+            )
             with self._in_python:
                 for source, fact in zip(sources[done:], facts[:count].tolist(), strict=False):
                     if fact[1] and (model := self._model(source, buffer.data, table, *fact)):
@@ -108,21 +113,21 @@ def _read_and_scan(
     A file of one sound model gets a row of `facts`: its start and size in the buffer, where its
     atoms' lines begin and end, and its first row and count of C-alphas.
     """
-    used = row = np.int64(0)
+    used = row = int(np.int64(0))  # plain constants would have the scanner compiled twice
     for index in range(len(starts)):
         if used + WINDOW > len(buffer):
             return index
-        file = _fopen(paths.ctypes.data + starts[index], mode.ctypes.data)  # type: ignore[operator]
+        file = _fopen(paths.ctypes.data + starts[index], mode.ctypes.data)
         if not file:
             continue
-        size = _fread(buffer.ctypes.data + used, 1, WINDOW, file)  # type: ignore[operator]
-        is_whole = size < WINDOW and not _ferror(file)  # type: ignore[operator]
-        _fclose(file)  # type: ignore[operator]
+        size = _fread(buffer.ctypes.data + used, 1, WINDOW, file)
+        is_whole = size < WINDOW and not _ferror(file)
+        _fclose(file)
         if not is_whole:
             continue
-        data, every_atom = buffer[used : used + size], np.bool_(False)
+        data, every_atom = buffer[used : used + size], bool(np.bool_(False))
         first, last, end, count, state = scan(
-            data, np.int64(0), every_atom, labels[row:], values[row:]
+            data, int(np.int64(0)), every_atom, labels[row:], values[row:]
         )
         if count and state <= OPEN and scan(data, end, every_atom, labels[:0], values[:0])[0] < 0:
             for column, fact in enumerate((used, size, first, last, row, count)):

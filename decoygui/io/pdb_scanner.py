@@ -7,9 +7,12 @@ from decoygui.io.scanning import POINT, line_end, number, packed, word
 from decoygui.kernels import kernel
 
 NEEDED_COLUMNS = 54
+_ELEMENT_COLUMN = 78
+_LONGEST_LINE = 200  # more is lines run together, as where a crash left a hole in the file
+_BYTE_ORDER_MARK = word("\ufeff")
 _HETATM, _MODEL, _END, _ENDMDL = map(word, ("HETATM", "MODEL", "END", "ENDMDL"))
 # How a scan went. An open model is sound, but no line closed it.
-CLOSED, OPEN, CUT, SHORT_LINE, GARBLED, FULL = range(6)
+CLOSED, OPEN, CUT, BAD_LINE, GARBLED, FULL = range(6)
 
 
 @kernel
@@ -19,9 +22,11 @@ def scan(
     """Read one model's atoms, or only those named CA.
 
     Returns where its atoms' lines begin (-1 if it has none) and end, where the model ends, the
-    number of rows filled, and how it went.
+    number of rows filled, and how it went. Among every atom, what is not a number is left as NaN.
     """
     first, last, count, state, width = -1, -1, 0, OPEN, 0
+    if packed(data, start, min(start + 3, len(data))) == _BYTE_ORDER_MARK:
+        start += 3
     while start < len(data):
         at, end = start, line_end(data, start)
         start = min(end + 1, len(data))
@@ -40,15 +45,16 @@ def scan(
                 if kind in (_END, _ENDMDL, _MODEL):
                     end = at if kind == _MODEL else start
                     return first, last, end, count, CLOSED if state == OPEN else state
-                if end == len(data) and at == last and data[at] in (0, ord("A"), ord("H")):
+                is_stub = end == len(data) and data[at] in (ord("A"), ord("H"))
+                if at == last and (is_stub or data[at] == 0):
                     state = CUT
                 continue
         first = at if first < 0 else first
-        if end == len(data) and end - at < (width if at == last else 0) - 1:
+        if end == len(data) and end - at < (min(width, _ELEMENT_COLUMN) if at == last else 0) - 1:
             state = CUT
         last, width = start, end - at
-        if width < NEEDED_COLUMNS:
-            state = CUT if end == len(data) else SHORT_LINE
+        if not NEEDED_COLUMNS <= width < _LONGEST_LINE:
+            state = CUT if end == len(data) else BAD_LINE
         if state != OPEN:
             continue
         is_wanted = every_atom or (
@@ -64,7 +70,7 @@ def scan(
             field = at + 30 + 8 * axis
             values[count, axis] = number(data, field, field + 8)
             if not abs(values[count, axis]) < LARGEST_COORDINATE:
-                state = GARBLED
+                state = state if every_atom else GARBLED
         if is_wanted:
             position = number(data, at + 22, at + 26)
             is_numbered = abs(position) < 10_000  # large systems count on in letters

@@ -12,6 +12,7 @@ from decoygui.io.archives import is_packed, unpack
 from decoygui.io.folders import files_beside, find_files, unreadable
 from decoygui.io.mmcif import read_mmcif
 from decoygui.io.models import Model
+from decoygui.io.names import printable
 from decoygui.io.pdb import read_pdb
 from decoygui.io.pdb_batches import PdbBatches
 from decoygui.io.scores.side_files import ARRAY_ENDINGS, is_side_file
@@ -23,6 +24,7 @@ from decoygui.jobs.job import Job
 from decoygui.jobs.threads import CORES, spread
 from decoygui.problems import Problem
 
+_NO_MODELS = "It holds no coordinates in PDB, mmCIF, silent or SPICKER form."
 _MMCIF = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#[^\n]*\n\s*)*data_")
 _SPICKER = re.compile(spicker.BLOCK_HEADER + rb"(?: +-?\d+\.\d+){3} *\r?\n")
 
@@ -43,10 +45,13 @@ _RARELY_PDB = (
     ".zip",
     ".tar",
 )
+_EXPLAINS = re.compile(
+    r"(?:\.gro|\.psf|/seq\.dat|/seq\.fasta)(?:\.(?:gz|bz2|xz))?$"
+)  # a trajectory
 # Not worth a mention if they turn out to hold no model.
 _ORDINARY = re.compile(
     r"\.(?:md|rst|txt|log|err|fa|fas|fasta|aln|ali|pir|seq|ss2|json|ya?ml|toml|xml|html?|bibtex|bib"
-    r"|csv|tsv|dat|in|py|sh|pl|pml|cxc|ipynb|flags|options|params|span|cst|mdp|top|itp|ndx|gro|psf)$"
+    r"|csv|tsv|dat|in|py|sh|pl|pml|cxc|ipynb|flags|options|params|span|cst|mdp|top|itp|ndx)$"
     r"|^(?:readme|licen[cs]e|flags|options|rmsinp$|slurm-\d)",
     re.IGNORECASE,
 )
@@ -81,7 +86,7 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
     """Every model in these files, folders and archives, in an order that never varies."""
     reading = Reading()
     job.stage("Looking for files")
-    files = list(find_files(inputs, job))
+    files = find_files(inputs, job)
     named = {path.as_posix() for path in inputs}
     batches = PdbBatches(lambda head: is_packed(head) or bool(_MMCIF.match(head)))
 
@@ -104,6 +109,11 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
         _collect([each for part in parts for each in part], named, reading, job)
     finally:
         reading.scratch.close()
+    if not reading.models and not reading.skipped:
+        reading.skipped = [Skipped(path, _NO_MODELS) for path in sorted(named)]
+    reading.skipped = [
+        Skipped(printable(each.source), each.reason) for each in dict.fromkeys(reading.skipped)
+    ]
     return reading
 
 
@@ -126,14 +136,7 @@ def _read_file(
     try:
         head = source.read(0, WINDOW)
         if is_packed(head) and _is_wanted(source.path):
-            if depth == limits.MAX_NESTING:
-                raise limits.TooLarge(f"It is packed more than {depth} layers deep.")
-            for inner in unpack(source, head, _is_wanted, scratch, job):
-                if isinstance(inner, Skipped):
-                    found.append(inner)
-                else:
-                    is_same = is_named and inner.path == source.path
-                    found += _read_file(inner, is_same, scratch, job, depth + 1)
+            found = _read_packed(source, head, is_named, scratch, job, depth)
         elif is_trajectory(head):
             found.append(_Trajectory(source, read_trajectory))
         elif _SPICKER.match(head):
@@ -145,6 +148,28 @@ def _read_file(
     except (Problem, OSError) as error:
         found.append(_skipped(source, error))
     return found
+
+
+def _read_packed(
+    source: Source, head: bytes, is_named: bool, scratch: Scratch, job: Job, depth: int
+) -> list[_Found]:
+    if depth == limits.MAX_NESTING:
+        raise limits.TooLarge(f"It is packed more than {depth} layers deep.")
+    found: list[_Found] = []
+    for inner in unpack(source, head, _is_wanted, scratch, job):
+        if isinstance(inner, Skipped):
+            found.append(inner)
+            continue
+        is_content = inner.path == source.path
+        inside = _read_file(inner, is_named and is_content, scratch, job, depth + 1)
+        # The only model of a stream that broke off may look whole, and is not.
+        if not (is_content and found and len(inside) == 1 and _is_of(inside[0], source)):
+            found += inside
+    return found
+
+
+def _is_of(found: _Found, source: Source) -> bool:
+    return not isinstance(found, Model) or found.record.source.path == source.path
 
 
 def _skipped(source: Source, error: Problem | OSError) -> Skipped:
@@ -189,13 +214,13 @@ def _without_models(source: Source, head: bytes, is_named: bool) -> list[_Found]
     holds_scores = b"SCORE:" in head and _has_score_lines(head)
     if holds_scores or head.lstrip().startswith(b"PFRMAT QA") or is_side_file(source.path):
         return [_Neighbour(source, True)]
-    if not is_named and _ORDINARY.search(source.file_name):
+    if _EXPLAINS.search(source.path) or (not is_named and _ORDINARY.search(source.file_name)):
         return [_Neighbour(source, False)]
     if not head.strip():
         raise BadFile("It is empty.")
     if b"\0" in head:
         raise BadFile("It is a binary file, of no kind that holds structures.")
-    raise BadFile("It holds no coordinates in PDB, mmCIF, silent or SPICKER form.")
+    raise BadFile(_NO_MODELS)
 
 
 def _collect(found: list[_Found], named: set[str], reading: Reading, job: Job) -> None:

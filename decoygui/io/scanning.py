@@ -1,15 +1,17 @@
 """The steps that the text scanners share. None reads outside ``data[start:end]``."""
 
+from typing import Any
+
 import numpy as np
 from numba import types
 
 from decoygui.arrays import Bytes
 from decoygui.kernels import kernel
 
-LINE_FEED, SPACE = ord("\n"), ord(" ")
+TAB, LINE_FEED, RETURN, SPACE = b"\t\n\r "
 PLUS, MINUS, POINT, ZERO, NINE = b"+-.09"
 
-_memchr = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
+_memchr: Any = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
 
 
 def word(text: str) -> int:
@@ -22,10 +24,16 @@ def spelled(code: int) -> str:
 
 
 @kernel
+def is_blank(character: int) -> bool:
+    """Other control characters are damage: as blanks, they could hide a minus sign."""
+    return character <= SPACE and (character == SPACE or TAB <= character <= RETURN)
+
+
+@kernel
 def line_end(data: Bytes, start: int) -> int:
     """Where the next line feed is, or the end of the data."""
     address = np.intp(data.ctypes.data)
-    found = _memchr(address + start, LINE_FEED, len(data) - start)  # type: ignore[operator]
+    found = _memchr(address + start, LINE_FEED, len(data) - start)
     return int(found - address) if found else len(data)
 
 
@@ -42,10 +50,10 @@ def packed(data: Bytes, start: int, end: int) -> int:
 @kernel
 def next_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
     """The bounds of the next run of visible characters. They are equal if there is none."""
-    while start < end and data[start] <= SPACE:
+    while start < end and is_blank(data[start]):
         start += 1
     stop = start
-    while stop < end and data[stop] > SPACE:
+    while stop < end and not is_blank(data[stop]):
         stop += 1
     return start, stop
 
@@ -53,9 +61,9 @@ def next_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
 @kernel
 def number(data: Bytes, start: int, end: int) -> float:
     """The one decimal number that fills the field, blanks aside, or else NaN."""
-    while start < end and data[start] <= SPACE:
+    while start < end and is_blank(data[start]):
         start += 1
-    while start < end and data[end - 1] <= SPACE:
+    while start < end and is_blank(data[end - 1]):
         end -= 1
     sign = 1.0
     if start < end and (data[start] == MINUS or data[start] == PLUS):
@@ -77,7 +85,7 @@ def number(data: Bytes, start: int, end: int) -> float:
                 power = power * 10 + data[digit] - ZERO
             if data[at + 1] != MINUS and data[at + 1] != PLUS:
                 return np.nan
-            scale *= 10.0 ** (power if data[at + 1] == MINUS else -power)
+            scale *= 10.0 ** float(power if data[at + 1] == MINUS else -power)
             break
         else:
             return np.nan

@@ -1,13 +1,12 @@
 """The temporary folder that compressed inputs are unpacked into, once."""
 
-import lzma
 import shutil
-import tarfile
 import tempfile
 import threading
 import weakref
-import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,9 +14,6 @@ from decoygui.io import limits
 from decoygui.io.sources import WINDOW, Source
 from decoygui.jobs.job import Job
 from decoygui.problems import Problem
-
-# What the standard library raises on damaged archives and streams.
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
 class ScratchFull(Problem):
@@ -40,18 +36,22 @@ class Scratch:
     def __reduce__(self) -> tuple[Any, ...]:
         return Scratch, ()
 
-    def store(self, source: Source, stream: IO[bytes], room: int, job: Job) -> tuple[Source, bool]:
+    def store(
+        self, source: Source, stream: BufferedIOBase, room: int, job: Job
+    ) -> tuple[Source, bool]:
         """Copy a stream of at most `room` bytes, and give `source` with its bytes here.
 
-        Also says whether the stream came to its proper end: what precedes damage is kept.
+        Also says whether the stream came to its proper end. What precedes a cut is sound, and is
+        kept. Other damage can lie anywhere before it shows, so it is raised.
         """
-        file = self._file()
+        with _needing_space():
+            file = self._file()
         start, size, is_whole = file.tell(), 0, True
         while True:
             job.check()
             try:
-                piece = stream.read1(WINDOW)  # type: ignore[attr-defined]
-            except DAMAGE:
+                piece = stream.read1(WINDOW)
+            except EOFError:
                 piece, is_whole = b"", False
             if not piece:
                 break
@@ -64,13 +64,16 @@ class Scratch:
                     f"It unpacks to over {limits.MAX_EXPANSION:,} times its size, or past the "
                     f"limit of {limits.MAX_UNPACKED_BYTES // 2**30} GB. Unpack it yourself."
                 )
-            self._write(file, piece)
+            with _needing_space():
+                file.write(piece)
+                file.flush()
         return source._replace(file=file.name, offset=start, size=size), is_whole
 
     def close(self) -> None:
         """Finish writing."""
         while self._files:
-            self._files.popitem()[1].close()
+            with suppress(OSError):  # a full disk was reported at the write
+                self._files.popitem()[1].close()
 
     def _file(self) -> IO[bytes]:
         with self._lock:
@@ -82,12 +85,13 @@ class Scratch:
                 self._files[thread] = Path(self._folder, str(thread)).open("wb")  # noqa: SIM115
             return self._files[thread]
 
-    def _write(self, file: IO[bytes], piece: bytes) -> None:
-        try:
-            file.write(piece)
-            file.flush()
-        except OSError as error:
-            raise ScratchFull(
-                f"Cannot unpack into {tempfile.gettempdir()}: {error.strerror}. "
-                "Free some space there, or set TMPDIR to a folder that has more."
-            ) from error
+
+@contextmanager
+def _needing_space() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ScratchFull(
+            f"Cannot unpack into the temporary folder: {error.strerror}. "
+            "Free some space there, or set TMPDIR to a folder that has more."
+        ) from error

@@ -153,7 +153,7 @@ def _binary_atoms(data: Bytes, lines: Ints) -> Floats:
     reach = np.linalg.norm(listed[:, CB : CB + _SPARE_ATOMS + 1] - listed[:, CA, None], axis=-1)
     slots = np.arange(ATOM_SLOTS)
     places = slots + (slots >= CB) * np.argmax(reach < 2, axis=1)[:, None]
-    atoms = listed[np.arange(len(lines))[:, None], places]
+    atoms: Floats = listed[np.arange(len(lines))[:, None], places]
     if np.median(lines[:, 1] - lines[:, 0]) // ATOM_WIDTH <= _CENTROID_ATOMS:
         is_centroid = (lines[:, 1] - lines[:, 0]) // ATOM_WIDTH <= _CENTROID_ATOMS + 2
         atoms[is_centroid, CB + 1 :] = np.nan
@@ -181,4 +181,5 @@ def _frames(ca: Floats, middles: Ints) -> Floats:
     normal = np.cross(along, ca[middles] - ca[middles - 1])
     axes: Floats = np.stack([along, normal, np.cross(along, normal)], axis=1)
     with np.errstate(invalid="ignore"):
-        return axes / np.linalg.norm(axes, axis=-1, keepdims=True)
+        axes /= np.linalg.norm(axes, axis=-1, keepdims=True)
+    return axes

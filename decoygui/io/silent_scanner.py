@@ -6,7 +6,16 @@ import numpy as np
 
 from decoygui.arrays import Bytes, Floats, Ints
 from decoygui.io.models import LARGEST_COORDINATE
-from decoygui.io.scanning import NINE, SPACE, ZERO, line_end, next_token, number, packed, word
+from decoygui.io.scanning import (
+    NINE,
+    ZERO,
+    is_blank,
+    line_end,
+    next_token,
+    number,
+    packed,
+    word,
+)
 from decoygui.kernels import kernel
 
 # An entry runs from a SEQUENCE or SCORE line to the next. These are its columns. Each of the three
@@ -37,7 +46,7 @@ def _decode_atom(data: Bytes, at: int, bits: Ints, row: int) -> bool:
 
 @kernel
 def _torsion_values(data: Bytes, at: int, end: int, index: int, values: Floats) -> bool:
-    """Read phi, psi, omega, x, y and z. False if this is not the line of residue `index`."""
+    """Read phi, psi, omega, x, y and z. False if this is no sound line for residue `index`."""
     start, at = next_token(data, at, end)
     if number(data, start, at) != index:
         return False
@@ -45,6 +54,8 @@ def _torsion_values(data: Bytes, at: int, end: int, index: int, values: Floats) 
     for column in range(6):
         start, at = next_token(data, at, end)
         values[column] = number(data, start, at)
+        if column < 3 and not abs(values[column]) < 1e6:
+            return False
     return True
 
 
@@ -55,11 +66,12 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
     Returns how many entries and rows there are, or -1 twice if the arrays have no room for them.
     """
     bits, values = ca.view(np.uint32), np.empty(6)
-    entry, row, tag, tag_size, start = -1, 0, 0, 0, 0
+    row = start = int(np.int64(0))  # a plain 0 would have each step compiled twice
+    entry, tag, tag_size = -1, 0, 0
     while start < len(data):
         at, end = start, line_end(data, start)
         start = min(end + 1, len(data))
-        while end > at and data[end - 1] <= SPACE:
+        while end > at and is_blank(data[end - 1]):
             end -= 1
         if end == at:
             continue
@@ -71,7 +83,7 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
             if entry == len(entries):
                 return -1, -1
             tag = end
-            while tag > at and data[tag - 1] > SPACE:
+            while tag > at and not is_blank(data[tag - 1]):
                 tag -= 1
             tag_size = end - tag
             for column in range(ENTRY_COLUMNS):
@@ -83,7 +95,7 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
             continue
         entries[entry, END] = start
         stop = end - tag_size - 1
-        if stop <= at or data[stop] > SPACE:
+        if stop <= at or not is_blank(data[stop]):
             continue
         differences = 0
         for place in range(tag_size):
@@ -97,9 +109,9 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
             continue
         if row == len(lines):
             return -1, -1
-        while stop > at and data[stop - 1] <= SPACE:
+        while stop > at and is_blank(data[stop - 1]):
             stop -= 1
-        if data[at] <= SPACE or ZERO <= data[at] <= NINE:
+        if is_blank(data[at]) or ZERO <= data[at] <= NINE:
             if not _torsion_values(data, at, stop, entries[entry, ROWS] + 1, values):
                 continue
             ca[row, 0], ca[row, 1], ca[row, 2] = values[3], values[4], values[5]
@@ -127,6 +139,6 @@ def decode_atoms(data: Bytes, lines: Ints, atoms: Floats) -> None:
     bits = point.view(np.uint32)
     for row in range(len(lines)):
         for place in range(min(atoms.shape[1], (lines[row, 1] - lines[row, 0]) // ATOM_WIDTH)):
-            if _decode_atom(data, lines[row, 0] + 1 + ATOM_WIDTH * place, bits, np.intp(0)):
+            if _decode_atom(data, lines[row, 0] + 1 + ATOM_WIDTH * place, bits, int(np.int64(0))):
                 for axis in range(3):
                     atoms[row, place, axis] = point[0, axis]

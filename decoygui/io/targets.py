@@ -58,12 +58,16 @@ class Target:
 
     def admit(self, residues: Residues, ca: Floats) -> list[Place] | None:
         """Where each of a model's residues belongs, or None if it is of another protein."""
-        chains = _chains(residues)
-        if len(chains) != len(self._chains):
+        spans = residues.chain_spans()
+        if len(spans) != len(self._chains) or not all(
+            any(_might_fit(residues.sequence[span], home.sequence) for home in self._chains)
+            for span in spans
+        ):
             return None
+        chains = _chains(residues)
         free = dict(enumerate(self._chains))
         homes: list[tuple[int, list[Key]]] = []
-        for chain, span in zip(chains, residues.chain_spans(), strict=True):
+        for chain, span in zip(chains, spans, strict=True):
             likeliest = sorted(
                 free,
                 key=lambda at: (free[at].sequence != chain.sequence, free[at].name != chain.name),
@@ -92,6 +96,16 @@ class Target:
                 chain.name, "".join(map(letters.__getitem__, order)), order
             )
             self._has_grown = True
+
+
+def _might_fit(sequence: str, home: str) -> bool:
+    """A quick look, which tells nearly all the designs of a run apart."""
+    if sequence == home or "X" in sequence or "X" in home:
+        return True
+    if len(sequence) == len(home) and sum(map(str.__eq__, sequence, home)) > len(home) / 2:
+        return False  # mutations; another stretch of the same protein would differ nearly all over
+    starts = range(0, max(1, len(sequence) - SEED + 1), SEED)
+    return any(sequence[start : start + SEED] in home for start in starts)
 
 
 def _fit(chain: _Chain, ca: Floats, home: _Chain) -> list[Key] | None:

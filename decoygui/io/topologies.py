@@ -27,7 +27,7 @@ def topologies(
     """
     stem = trajectory.path.rpartition(".")[0] + "."
     candidates = [
-        (each, kind[1].lower()) for each in neighbours if (kind := _ENDING.search(each.path))
+        (each, end[1].lower()) for each in neighbours if (end := _ENDING.search(each.path))
     ]
     candidates.sort(
         key=lambda c: (not c[0].path.startswith(stem), c[0].folder != trajectory.folder)

@@ -1,7 +1,7 @@
 """GROMACS's compressed trajectories.
 
-A frame is decoded from its bytes alone and with every bound checked, so it can be read by offset
-from inside an archive, and only as far as the protein goes.
+The usual C decoder, as biotraj 1.2 ships it, can crash the process on one wrong byte in a frame's
+header. This one checks every bound, and decodes a frame only as far as the protein goes.
 """
 
 import math
@@ -91,7 +91,7 @@ def _triple(data: Bytes, at: int, bits: int, second: int, third: int) -> tuple[i
 @kernel
 def _unpack(data: Bytes, sizes: Ints, bits: Ints, small: int, count: int, points: Ints) -> bool:
     """Each atom that is stored in full may be followed by a run of small steps."""
-    at, row, run = np.int64(0), 0, 0
+    at, row, run = int(np.int64(0)), 0, 0
     while row < count:
         if not _FIRST_RANGE <= small < len(_RANGES):
             return False
@@ -102,8 +102,8 @@ def _unpack(data: Bytes, sizes: Ints, bits: Ints, small: int, count: int, points
             z = _take(data, at + bits[0] + bits[1], bits[2])
         at += bits.sum() + 1
         change = 0
-        if _take(data, at - 1, np.int64(1)):
-            code = _take(data, at, np.int64(5))
+        if _take(data, at - 1, int(np.int64(1))):
+            code = _take(data, at, int(np.int64(5)))
             at, run, change = at + 5, code // 3, code % 3 - 1
         # The first of a run is stored after its neighbour, which packs water better.
         place = row + (run > 0)
