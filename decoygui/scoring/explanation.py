@@ -58,10 +58,10 @@ def explain(pool: Pool, row: int) -> Explanation | None:
     if np.isnan(pool["local_gdt_ts"][row]):
         sentences.append("It was not on the shortlist, so this rests on consensus alone.")
     lddt = pool.residue_columns["local_lddt"].values[row]
-    return Explanation(" ".join(sentences), effects, _doubtful(pool.residues, lddt))
+    return Explanation(" ".join(sentences), effects, doubtful_stretches(pool.residues, lddt))
 
 
-def _doubtful(residues: Residues, lddt: Floats) -> list[str]:
+def doubtful_stretches(residues: Residues, lddt: Floats) -> list[str]:
     stretches = []
     for chain in residues.chain_spans():
         edges = np.flatnonzero(np.diff(lddt[chain] < DOUBTFUL_LDDT, prepend=False, append=False))
