@@ -58,7 +58,10 @@ class Features:
                 lost[rows] = np.maximum(_row_squares(scaled) - _row_squares(inputs[rows]), 0)
         if whole:
             return Examples(inputs, None, None, lost)
-        return Examples(inputs, self._scaled(deviations.values), deviations.present, lost)
+        present = deviations.present
+        return Examples(
+            inputs, np.where(present, self._scaled(deviations.values), 0), present, lost
+        )
 
     def values(self, outputs: Floats) -> Floats:
         """(points, 3 * residues) deviations."""

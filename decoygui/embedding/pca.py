@@ -11,6 +11,7 @@ from decoygui.embedding.split import evenly
 from decoygui.jobs.job import Job
 
 _MOST_VALUES = 12_000_000  # a sample of this size settles the axes, and keeps Cancel prompt
+_LARGEST_EXACT = 800  # decoys or coordinates, whichever are fewer
 _ROUNDS = 8  # of filling in what is missing and finding the axes again
 _RIDGE = 0.05  # keeps a partial decoy's code near zero along axes that its residues hardly show
 
@@ -22,7 +23,9 @@ class PCA(Reconstructor):
     def _fit(self, prepared: Prepared, job: Job) -> None:
         train = prepared.deviations.take(sample_for_axes(prepared))
         present = train.present
-        means = train.values.sum(axis=0, dtype=np.float64) / np.maximum(present.sum(axis=0), 1)
+        means = train.values.sum(axis=0, dtype=np.float64, where=present) / np.maximum(
+            present.sum(axis=0), 1
+        )
         self._find_axes(np.where(present, train.values, means.astype(np.float32)))
         # Expectation maximisation: at its fixed point the filled values add nothing to the error.
         for _ in range(0 if train.mask.all() else _ROUNDS):
@@ -79,11 +82,29 @@ def principal_axes(values: Floats, count: int) -> tuple[Floats, Floats, Floats]:
 
     Axes beyond those that the decoys span are zero.
     """
-    from sklearn.decomposition import PCA as Decomposition
-
+    mean = values.mean(axis=0, dtype=np.float64).astype(np.float32)
     axes, variances = np.zeros((count, values.shape[1]), np.float32), np.zeros(count, np.float32)
     spanned = min(count, len(values) - 1, values.shape[1])
-    with np.errstate(invalid="ignore"):  # identical decoys have no variance to share out
-        found = Decomposition(spanned, random_state=0).fit(values)
-    axes[:spanned], variances[:spanned] = found.components_, found.explained_variance_
-    return found.mean_.astype(np.float32), axes, variances
+    sizes, axes[:spanned] = _leading_vectors(values - mean, spanned)
+    variances[:spanned] = np.square(sizes) / (len(values) - 1)
+    largest = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
+    return mean, axes * np.sign(largest), variances  # a solver's own signs are arbitrary
+
+
+def _leading_vectors(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """The largest singular values, and their right vectors.
+
+    Most pools take less time to solve exactly than scikit-learn takes to import.
+    """
+    if min(centred.shape) > _LARGEST_EXACT:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, sizes, vectors = randomized_svd(centred, count, random_state=0)
+        return sizes, vectors
+    is_tall = len(centred) >= centred.shape[1]
+    products = centred.T @ centred if is_tall else centred @ centred.T
+    squares, vectors = np.linalg.eigh(products.astype(np.float64))
+    vectors = vectors[:, ::-1][:, :count]
+    if not is_tall:
+        vectors = np.linalg.qr(centred.T @ vectors).Q
+    return np.sqrt(np.maximum(squares[::-1][:count], 0)), vectors.T

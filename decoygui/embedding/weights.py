@@ -52,7 +52,7 @@ def start_as_pca(layout: Layout, weights: Floats, random: np.random.Generator) -
             array[:] = 1
         elif part == "kernel" and layer != "spread" and not layout.activates(half, int(layer)):
             array[:] = 0
-    if layout.bypass:
+    if layout.bypass and not layout.tied:
         # With zero biases, every unit that reads the code would bend at its origin.
         bias = arrays[f"decoder/{layout.depth - 1}/bias"]
         bias[:] = random.normal(size=bias.shape) * _BENDS

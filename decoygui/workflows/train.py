@@ -12,8 +12,12 @@ from decoygui.embedding.history import Epoch
 from decoygui.embedding.pca import PCA
 from decoygui.embedding.preparation import Deviations, Prepared
 from decoygui.embedding.settings import TrainSettings
-from decoygui.jobs.job import Job
+from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
+
+
+class Collapsed(Notice):
+    """The paper's PReLU starts with a slope of zero, so a small code can be dead from the start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,10 @@ def training_of(pool: Pool, model: Autoencoder, prepared: Prepared, job: Job) ->
     """The result of a model that was fitted on `prepared`."""
     deviations, split = prepared.deviations, prepared.split
     pool, squares = _embedded(pool, model, deviations, job)
+    if not np.ptp(pool.embeddings["autoencoder"], axis=0).any() and model.pca_.variances_.any():
+        job.publish(
+            Collapsed("Every model got the same code. Try another seed, or the tuned recipe.")
+        )
     origin = "Whether the autoencoder learned from the model, was watched on it, or never saw it."
     return Training(
         pool.with_columns(Column("split", split.labels(), Role.DETAIL, origin=origin)),
