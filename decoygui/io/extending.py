@@ -12,7 +12,7 @@ from decoygui.io.models import Record
 from decoygui.io.rereading import FileOriginals
 from decoygui.io.scores.score_lines import TOTAL
 from decoygui.io.scores.vocabulary import free_name
-from decoygui.originals import Excerpt, Originals
+from decoygui.originals import Excerpt, Original, Originals
 from decoygui.pool import Pool
 
 
@@ -40,6 +40,11 @@ class Joined:
         pae = np.full((len(self.added.sources.residues),) * 2, np.nan, np.float32)
         pae[np.ix_(self.positions, self.positions)] = earlier
         return pae
+
+    def record(self, row: int) -> Original | None:
+        if row >= len(self.earlier):
+            return self.added.record(row - len(self.earlier))
+        return self.earlier.originals and self.earlier.originals.record(row)
 
 
 def files_of(originals: Originals | None) -> list[FileOriginals]:

@@ -41,6 +41,7 @@ _ITEMS = (
 )
 _ATOM, _RESIDUE, _CHAIN, _NUMBER, _INSERTION, _GROUP, _X, _Y, _Z, _B, _MODEL, _INDEX = range(12)
 _HEADER = re.compile(rb"(?:\s*_atom_site\.\S+)+")
+_AFTER_ROWS = re.compile(rb"^[ \t]*(?:#|_|loop_|data_)", re.MULTILINE)
 _HETATM, _LOOP, _DATA = word("HETATM"), word("loop_"), word("data_")
 _WHOLE, _CUT, _RAGGED, _NOT_NUMBERS, _FULL = range(5)
 _REASONS = {
@@ -81,6 +82,21 @@ def read_mmcif(source: Source, head: bytes) -> Iterator[Model | Skipped]:
                 start = end
     if not ordinal:
         raise BadFile("It is an mmCIF file with no table of atoms.")
+
+
+def surroundings(record: Record) -> tuple[bytes, bytes] | None:
+    """What its data block has before and after all its models. None if it is not mmCIF."""
+    if getattr(record.decode, "func", None) is not _decode:
+        return None
+    start, end = max(0, record.start - limits.MAX_RECORD_BYTES), record.start + record.size
+    before = record.source.read(start, record.start - start)
+    before = before[before.rfind(b"\ndata_") + 1 :]
+    after = record.source.read(end, limits.MAX_RECORD_BYTES)
+    header, rest = _find_header(before, 0, len(before)), _AFTER_ROWS.search(after)
+    if header is None:
+        return None
+    trailer = b"\n" + after[rest.start() :] if rest else b""
+    return before[: header.end()], trailer.partition(b"\ndata_")[0][1:]
 
 
 def _find_header(text: bytes, start: int, end: int) -> re.Match[bytes] | None:

@@ -38,13 +38,20 @@ class Record(NamedTuple):
     size: int
     digest: int
     decode: Callable[[bytes], Floats]
+    header: bytes = b""  # the lines at the top of a silent file that its records depend on
 
     @classmethod
     def within(
-        cls, source: Source, window: Window, start: int, end: int, decode: Callable[[bytes], Floats]
+        cls,
+        source: Source,
+        window: Window,
+        start: int,
+        end: int,
+        decode: Callable[[bytes], Floats],
+        header: bytes = b"",
     ) -> "Record":
         digest = xxh3_64_intdigest(window.data.data[start:end])
-        return cls(source, window.offset + start, end - start, digest, decode)
+        return cls(source, window.offset + start, end - start, digest, decode, header)
 
     def read(self) -> bytes:
         """The same bytes as at loading. A file that has only grown since still gives them."""

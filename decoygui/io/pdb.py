@@ -100,10 +100,10 @@ def decode(text: bytes) -> Floats:
     return heavy_atoms(all_atoms(text))
 
 
-def pdb_template(residues: Residues, present: Bools) -> str:
+def pdb_template(residues: Residues, present: Bools, b_values: Floats | None = None) -> str:
     """One model's lines, with ``%8.3f`` for each coordinate of the atoms present.
 
-    `present` is (residues, ATOM_SLOTS).
+    `present` is (residues, ATOM_SLOTS), and `b_values` (residues,).
     """
     lines: list[str] = []
     for chain in residues.chain_spans():
@@ -113,19 +113,24 @@ def pdb_template(residues: Residues, present: Bools) -> str:
                 f"{RESIDUE_NAMES[letter]}{residues.chains[position]:>2.2}"
                 f"{residues.numbers[position]:4d}{residues.insertions[position]:1.1}"
             ).replace("%", "%%")
+            b_value = 0 if b_values is None else b_values[position]
             for is_present, atom in zip(present[position], HEAVY_ATOMS[letter], strict=False):
                 if is_present:
                     serial = (len(lines) + 1) % 100_000
                     lines.append(
                         f"ATOM  {serial:5d}  {atom:<3} {residue}   %8.3f%8.3f%8.3f"
-                        f"  1.00  0.00           {atom[0]}\n"
+                        f"  1.00{b_value:6.2f}           {atom[0]}\n"
                     )
         lines.append("TER\n")
     return "".join(lines)
 
 
 def write_pdb(
-    path: str | os.PathLike[str], residues: Residues, atoms: Floats, remark: str = ""
+    path: str | os.PathLike[str],
+    residues: Residues,
+    atoms: Floats,
+    remark: str = "",
+    b_values: Floats | None = None,
 ) -> None:
     """Write (models, residues, ATOM_SLOTS, 3) atoms, leaving out those that are NaN."""
     atom_counts = np.array([len(HEAVY_ATOMS[letter]) for letter in residues.sequence])
@@ -134,6 +139,8 @@ def write_pdb(
         file.writelines(f"REMARK {line}\n" for line in remark.splitlines())
         for ordinal, model in enumerate(atoms, 1):
             present = exists & ~np.isnan(model).any(axis=-1)
-            lines = pdb_template(residues, present) % tuple(model[present].ravel().tolist())
+            lines = pdb_template(residues, present, b_values) % tuple(
+                model[present].ravel().tolist()
+            )
             file.write(f"MODEL {ordinal:8d}\n{lines}ENDMDL\n" if len(atoms) > 1 else lines)
         file.write("END\n")

@@ -11,6 +11,8 @@ from decoygui.io.scores.evidence import Sources
 from decoygui.io.scores.producers import read_pae
 from decoygui.io.scratch import Scratch
 from decoygui.io.sources import Source
+from decoygui.io.verbatim import verbatim
+from decoygui.originals import Original
 from decoygui.residues import Residues
 
 
@@ -48,3 +50,6 @@ class FileOriginals:
 
     def pae(self, row: int) -> Floats | None:
         return read_pae(self.sources, row)
+
+    def record(self, row: int) -> Original | None:
+        return verbatim(self.records[row])

@@ -58,7 +58,7 @@ class _Pose:
 
 def read_silent(source: Source, head: bytes) -> Iterator[Model | Skipped]:
     """Each decoy. A file of SCORE lines alone gives nothing."""
-    sequence = header = b""
+    sequence = header = columns = opening = b""
     origin = Origin.GENERATED if GENERATED_REMARK in head[:8192] else Origin.PREDICTED
     without_coordinates: list[Skipped] = []
     holds_structures = False
@@ -68,10 +68,12 @@ def read_silent(source: Source, head: bytes) -> Iterator[Model | Skipped]:
         for start, at, line_end, end, first, rows, binary, garbled, *spans in entries.tolist():
             if text[start + 1] == ord("E"):
                 sequence = text[start + len("SEQUENCE:") : line_end]
+                opening = b"SEQUENCE:%s\n%s" % (sequence, columns)
                 continue
             tag = text[at:line_end].decode(errors="replace")
             if tag == "description":
-                header = text[start:line_end]
+                header, columns = text[start:line_end], text[start:end]  # with its remarks
+                opening = b"SEQUENCE:%s\n%s" % (sequence, columns) if sequence else columns
                 continue
             if not rows and not spans[0]:
                 reason = "It has a SCORE line and no coordinates."
@@ -90,7 +92,7 @@ def read_silent(source: Source, head: bytes) -> Iterator[Model | Skipped]:
             except Problem as problem:
                 yield bad_record(source, tag, str(problem))
                 continue
-            record = Record.within(source, window, start, end, pose.decode)
+            record = Record.within(source, window, start, end, pose.decode, opening)
             points, scores = ca[first : first + rows][pose.rows], (header, text[start:line_end])
             yield Model(record, pose.residues, points, tag, None, scores, origin)
     if holds_structures:
