@@ -1,5 +1,6 @@
 """``decoygui cluster``."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,9 +8,10 @@ import click
 
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
-from decoygui.cli.output import deliver
+from decoygui.cli.output import deliver, deliver_pools
 from decoygui.cli.terminal import terminal_job
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
+from decoygui.reports.formats import PROJECT
 
 if TYPE_CHECKING:
     from decoygui.jobs.job import Job
@@ -38,7 +40,7 @@ _PCA_AXES = 10
 @options.native()
 @options.scores
 @options.residues
-@options.outputs
+@options.outputs_with(PROJECT)
 def command(
     paths: tuple[Path, ...],
     space: str,
@@ -68,13 +70,20 @@ def command(
     apart = radius if settings.space == RMSD else None
     pools = []
     with terminal_job() as job:
-        for pool in load_inputs(paths, job, native, scores, residues).pools:
+        loaded = load_inputs(paths, job, native, scores, residues)
+        for pool in loaded.pools:
             pool = rank(_embedded(pool, settings.space, embedding, job), method, job)
             pool = cluster(pool, settings, job)
             if best:
                 pool = pool.take(best_distinct(pool, best, apart, job))
             pools.append(pool)
-    deliver(pd.concat(map(cluster_table, pools)) if summary else table_of(pools), outputs)
+    loaded = replace(loaded, pools=pools)
+    if summary or best:
+        deliver(
+            pd.concat(map(cluster_table, pools)) if summary else table_of(pools), outputs, loaded
+        )
+    else:
+        deliver_pools(loaded, outputs)
 
 
 def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool":

@@ -8,6 +8,7 @@ from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
+from decoygui.reports.formats import PROJECT
 
 
 @click.command("compare")
@@ -15,7 +16,7 @@ from decoygui.cli.terminal import terminal_job
 @options.native(required=True)
 @options.residues
 @click.option("--show-match", is_flag=True, help="Show how the residues were matched.")
-@options.outputs
+@options.outputs_with(PROJECT)
 def command(
     paths: tuple[Path, ...],
     native: Path,
@@ -33,4 +34,4 @@ def command(
     for pool in pools if show_match else []:
         # Without -o, standard output is the table's.
         click.echo(f"{pool.name}\n{describe_match(pool)}\n", err=not outputs)
-    deliver(table_of(pools).filter(["pool", "model", *LABELS, "generated"]), outputs)
+    deliver(table_of(pools).filter(["pool", "model", *LABELS, "generated"]), outputs, loaded)

@@ -1,5 +1,6 @@
 """``decoygui embed``."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.map_settings import MapSettings
 from decoygui.jobs.job import Job
+from decoygui.reports.formats import ARRAYS, PROJECT
 
 if TYPE_CHECKING:
     from decoygui.pool import Pool
@@ -45,7 +47,7 @@ def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job
 @options.native()
 @options.scores
 @options.residues
-@options.outputs
+@options.outputs_with(*ARRAYS, PROJECT)
 def command(
     paths: tuple[Path, ...],
     embedding: Path | None,
@@ -60,11 +62,13 @@ def command(
 
     The native, if given, is placed in the map too, and never shapes it.
     """
+    from decoygui.io.loading import Loaded
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.maps import code_table
 
     with terminal_job() as job:
         pool = only_pool(load_inputs(paths, job, native, scores, residues))
         others = load_inputs(place, job, native, (), residues).pools if place else []
-        table = code_table(map_of(pool, MapSettings(**chosen), embedding, job), others, job)
-    deliver(table, outputs)
+        made = map_of(pool, MapSettings(**chosen), embedding, job)
+        table = code_table(made, others, job)
+    deliver(table, outputs, Loaded([replace(made.pool, embeddings={made.name: made.codes})]))

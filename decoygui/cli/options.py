@@ -6,11 +6,51 @@ from typing import Any
 
 import click
 
+from decoygui.io.output import CannotWrite
+from decoygui.reports import formats
 from decoygui.settings import Setting, Settings
 
 Command = Callable[..., None]
 
-EXISTING = click.Path(exists=True, path_type=Path)
+
+class _Input(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        _keep_apart("inputs", value, ctx)
+        return path
+
+
+class Output(click.ParamType):
+    """A file to write, with one of these endings if there are any."""
+
+    name = "file"
+
+    def __init__(self, *endings: str) -> None:
+        self._endings = endings
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
+        _keep_apart("outputs", value, ctx)
+        if not self._endings:
+            return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)
+        try:
+            if formats.ending_of(value, self._endings) == formats.FOLDER:
+                formats.require_empty(value)
+                return str(value)
+        except CannotWrite as problem:
+            self.fail(str(problem), param, ctx)
+        return Path(value)
+
+
+def _keep_apart(side: str, path: str, context: click.Context | None) -> None:
+    """Options come in any order, so each side looks for itself among the other's files."""
+    if context is not None and Path(path).is_file():
+        status = Path(path).stat()
+        if context.meta.setdefault(f"file {status.st_dev} {status.st_ino}", side) != side:
+            raise click.BadParameter(f"{path} is both an input and an output. Write elsewhere.")
+
+
+EXISTING = _Input(exists=True, path_type=Path)
 
 paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -33,31 +73,30 @@ def native(required: bool = False) -> Callable[[Command], Command]:
     return click.option("--native", metavar="FILE", type=EXISTING, required=required, help=text)
 
 
-def _check_endings(
-    context: click.Context, option: click.Parameter, files: tuple[Path, ...]
-) -> tuple[Path, ...]:
-    from decoygui.reports.tables import WRITERS
-
-    for file in files:
-        if file.suffix.lower() not in WRITERS:
-            raise click.BadParameter(f"{file} must end in one of {' '.join(WRITERS)}")
-    return files
+def tables(*names: str, help: str, also: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """An option that names files to write a table to, or files with the endings in `also`."""
+    kind = Output(*dict.fromkeys((*formats.TABLES, *formats.PAGES, *also)))
+    return click.option(*names, metavar="FILE", multiple=True, type=kind, help=help)
 
 
-def tables(*names: str, help: str) -> Callable[[Command], Command]:
-    """An option that names table files to write."""
-    kind = click.Path(dir_okay=False, path_type=Path)
-    return click.option(
-        *names, metavar="FILE", multiple=True, type=kind, callback=_check_endings, help=help
+def outputs_with(*also: str) -> Callable[[Command], Command]:
+    endings = " ".join((*formats.TABLES, *formats.PAGES, *also))
+    text = f"Where the table goes: {endings}. Can be repeated. [default: standard output]"
+    return tables("-o", "--output", "outputs", help=text, also=also)
+
+
+outputs = outputs_with()
+
+
+def exports(command: Command) -> Command:
+    """``-o`` with every format that a ranked pool has, and the `ExportSettings`."""
+    text = (
+        "What to write: a table (.csv .json .xlsx), a report (.html .pdf), a project (.decoyproj), "
+        "CASP QA (.qa), latent codes (.npy .npz), or the chosen models (FOLDER/ .silent .tags). "
+        "Can be repeated. [default: the table to standard output]"
     )
-
-
-outputs = tables(
-    "-o",
-    "--output",
-    "outputs",
-    help="Where the table goes: .csv, .json or .xlsx. Can be repeated. [default: standard output]",
-)
+    option = tables("-o", "--output", "outputs", help=text, also=formats.FOR_POOLS)
+    return option(from_settings(formats.ExportSettings)(command))
 
 
 def _integers(text: str) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Where a command's table goes."""
+"""Where a command's results go."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,16 +6,44 @@ from typing import TYPE_CHECKING
 
 import click
 
+from decoygui.cli.terminal import terminal_job
+from decoygui.reports.formats import PAGES, TABLES, ExportSettings
+
 if TYPE_CHECKING:
     import pandas as pd
 
+    from decoygui.io.loading import Loaded
 
-def deliver(table: "pd.DataFrame", outputs: Sequence[Path]) -> None:
-    """To each of the files, or as CSV to standard output if there are none."""
+
+def deliver(table: "pd.DataFrame", outputs: Sequence[Path], loaded: "Loaded | None" = None) -> None:
+    """To each of the files, or as CSV to standard output if there are none.
+
+    A file that holds no table, such as a project, gets the `loaded` pools.
+    """
+    from decoygui.reports.inputs import refuse_inputs
     from decoygui.reports.tables import csv_text, write_table
 
     if not outputs:
         click.echo(csv_text(table), nl=False)
     for path in outputs:
+        if loaded is not None and path.suffix.lower() not in (*TABLES, *PAGES):
+            deliver_pools(loaded, [path])
+            continue
+        refuse_inputs(path, loaded.pools if loaded else [])
         write_table(table, path)
+        click.echo(f"Wrote {path}", err=True)
+
+
+def deliver_pools(
+    loaded: "Loaded", outputs: Sequence[Path | str], settings: ExportSettings | None = None
+) -> None:
+    """Ranked pools in each file's format, or their table to standard output."""
+    from decoygui.workflows.export import export, table_of
+
+    if not outputs:
+        deliver(table_of(loaded.pools), [])
+        return
+    with terminal_job() as job:
+        export(loaded, outputs, settings, job)
+    for path in outputs:
         click.echo(f"Wrote {path}", err=True)

@@ -1,14 +1,17 @@
 """``decoygui rank``."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
-from decoygui.cli.output import deliver
+from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
+from decoygui.reports.formats import ExportSettings
 from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
 
 
@@ -30,7 +33,7 @@ from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
     type=options.EXISTING,
     help="Take reconstruction errors from a model that train saved, instead of training.",
 )
-@options.outputs
+@options.exports
 def command(
     paths: tuple[Path, ...],
     method: str,
@@ -38,14 +41,14 @@ def command(
     scores: tuple[Path, ...],
     residues: str | None,
     embedding: Path | None,
-    outputs: tuple[Path, ...],
+    outputs: tuple[Path | str, ...],
+    **chosen: Any,
 ) -> None:
     """Rank the models, best first.
 
     With the default method it also trains an autoencoder, for each model's reconstruction error.
     """
     from decoygui.jobs.worker import Worker
-    from decoygui.workflows.export import table_of
     from decoygui.workflows.rank import FEWEST_TO_TRAIN, analyse
 
     try:
@@ -54,11 +57,12 @@ def command(
         raise click.BadParameter(str(problem), param_hint="--method") from problem
     model = None if embedding is None else decoygui.open_model(embedding)
     with Worker(_warm_up) as worker, terminal_job(worker) as job:
-        pools = load_inputs(paths, job, native, scores, residues).pools
+        loaded = load_inputs(paths, job, native, scores, residues)
+        pools = loaded.pools
         if method == "auto" and len(pools[0]) >= FEWEST_TO_TRAIN:
             worker.start()  # it imports TensorFlow while the pools are ranked
         pools = [analyse(pool, method, model, job) for pool in pools]
-    deliver(table_of(pools), outputs)
+    deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))
 
 
 def _warm_up() -> None:

@@ -10,6 +10,7 @@ from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.settings import TrainSettings
+from decoygui.reports.formats import ENCODER
 
 
 @click.command("train")
@@ -20,8 +21,8 @@ from decoygui.embedding.settings import TrainSettings
     "-o",
     "--output",
     metavar="MODEL",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the model here, for rank --embedding.",
+    type=options.Output(),
+    help="Save the model here, for rank --embedding. NAME.keras gets the encoder, for Keras.",
 )
 @options.as_json
 def command(
@@ -37,7 +38,11 @@ def command(
     with terminal_job() as job:
         training = train(only_pool(load_inputs(paths, job, None, (), residues)), settings, job)
     if output is not None:
-        save_model(training.model, output)
+        from decoygui.reports.inputs import refuse_inputs
+        from decoygui.workflows.export import export_encoder
+
+        refuse_inputs(output, [training.pool])
+        (export_encoder if output.suffix == ENCODER else save_model)(training.model, output)
         click.echo(f"Wrote {output}", err=True)
 
     pool, layout = training.pool, training.model.learned_.layout

@@ -1,35 +1,148 @@
-"""Pools as one table."""
+"""Writing pools as tables, reports, models and codes. A path's ending picks the format."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
+import numpy as np
 
+from decoygui.arrays import Ints
+from decoygui.io.loading import Loaded
+from decoygui.io.output import CannotWrite, replacing
+from decoygui.jobs.job import Job
 from decoygui.pool import Pool
-from decoygui.reports.tables import write_table
+from decoygui.problems import Problem
+from decoygui.reports import formats, records
+from decoygui.reports.casp_qa import qa_lines
+from decoygui.reports.codes import write_codes
+from decoygui.reports.formats import ExportSettings, ending_of
+from decoygui.reports.inputs import refuse_inputs
+from decoygui.reports.pages import write_document
+from decoygui.reports.quality import best_first, top_rows
+from decoygui.reports.tables import table_of, write_table
 
-_LEADING = ("pool", "rank", "model", "score", "near_native")
+if TYPE_CHECKING:
+    from decoygui.embedding.autoencoder import Autoencoder
 
+__all__ = ["NothingChosen", "chosen_rows", "export", "export_codes", "export_encoder", "table_of"]
 
-def table_of(pools: Pool | Sequence[Pool]) -> pd.DataFrame:
-    """One row a decoy, pool by pool, with a ranked pool's best first."""
-    table = pd.concat(map(_rows, [pools] if isinstance(pools, Pool) else pools), ignore_index=True)
-    leading = [name for name in _LEADING if name in table]
-    return table[leading + [name for name in table.columns if name not in leading]]
-
-
-def _rows(pool: Pool) -> pd.DataFrame:
-    table = pool.table()
-    if "rank" in table:
-        table = table.sort_values("rank", kind="stable")
-    if "near_native" in table:
-        table["near_native"] = table["near_native"].astype("boolean")
-    if pool.generated:
-        table["generated"] = pd.Series(True, table.index, "boolean")
-    # Whole numbers stay whole where another pool lacks the column.
-    return table.astype(dict.fromkeys(table.select_dtypes("integer"), "Int64"))
+AnyPath = str | os.PathLike[str]
 
 
-def export(pools: Pool | Sequence[Pool], path: str | os.PathLike[str]) -> None:
-    """Write the table as .csv, .json or .xlsx."""
-    write_table(table_of(pools), path)
+class NothingChosen(Problem):
+    pass
+
+
+def export(
+    pools: Pool | Sequence[Pool] | Loaded,
+    paths: AnyPath | Sequence[AnyPath],
+    settings: ExportSettings | None = None,
+    job: Job | None = None,
+) -> None:
+    """Write each of the `paths`. Give a `Loaded` for a report that lists the skipped files.
+
+    The formats are tables (.csv .json .xlsx), the report (.html .pdf), a project (.decoyproj),
+    CASP QA (.qa), latent codes (.npy .npz), and the models that `settings` choose (a folder, which
+    exists or ends in a slash; .silent or .out; .tags).
+    """
+    settings, job = settings or ExportSettings(), job or Job()
+    settings.check()
+    if not isinstance(pools, Loaded):
+        pools = Loaded([pools] if isinstance(pools, Pool) else list(pools))
+    if not pools.pools:
+        raise NothingChosen("There is no pool to export.")
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    endings = [ending_of(path, formats.FOR_POOLS) for path in paths]
+    for path in paths:
+        refuse_inputs(path, pools.pools)
+
+    document = None  # HTML and PDF share one
+    for path, ending in zip(paths, endings, strict=True):
+        if ending in formats.PAGES:
+            from decoygui.workflows.report import report
+
+            document = document or report(pools.pools, pools.skipped, job)
+            job.stage(f"Writing {Path(path).name}")
+            write_document(document, path)
+        elif ending in (formats.FOLDER, formats.TAGS, *formats.SILENT):
+            _write_chosen(pools.pools, Path(path), ending, settings, job)
+        else:
+            job.stage(f"Writing {Path(path).name}")
+            _write_whole(pools, path, ending, settings, job)
+
+
+def chosen_rows(pool: Pool, settings: ExportSettings, job: Job | None = None) -> Ints:
+    """The rows of the models that `settings` choose, best first."""
+    if settings.choose == "top":
+        return top_rows(pool, settings.count)
+    if settings.choose == "distinct":
+        from decoygui.workflows.cluster import best_distinct
+
+        return best_distinct(pool, settings.count, job=job)
+    rows = best_first(pool) if "rank" in pool.columns else np.arange(len(pool))
+    if settings.choose == "all":
+        return rows
+    return rows[pool["flag"][rows] == "flagged"] if "flag" in pool.columns else rows[:0]
+
+
+def export_codes(pool: Pool, path: AnyPath, embedding: str | None = None) -> None:
+    """One embedding, by default the autoencoder's, as a table, an .npy or an .npz."""
+    refuse_inputs(path, [pool])
+    write_codes(pool, path, embedding)
+
+
+def export_encoder(model: "Autoencoder", path: AnyPath, job: Job | None = None) -> None:
+    """A .keras file that takes (models, residues, 3) C-alphas and gives their codes."""
+    ending_of(path, (formats.ENCODER,))
+    with replacing(path) as draft:
+        (job or Job()).offload(_save_encoder, model, draft)
+
+
+def _save_encoder(model: "Autoencoder", path: Path, job: Job) -> None:
+    from decoygui.embedding.networks.keras_file import save_encoder
+
+    save_encoder(model.learned_, model.frame, path)
+
+
+def _write_whole(
+    loaded: Loaded, path: AnyPath, ending: str, settings: ExportSettings, job: Job
+) -> None:
+    if ending in formats.TABLES:
+        write_table(table_of(loaded.pools), path)
+    elif len(loaded.pools) > 1:
+        raise CannotWrite(
+            f"{path} can hold one target, and there are {len(loaded.pools):,} pools. "
+            "Export them one at a time."
+        )
+    elif ending == formats.CASP_QA:
+        _write_lines(qa_lines(loaded.pools[0], settings), path)
+    else:
+        write_codes(loaded.pools[0], path)
+
+
+def _write_chosen(
+    pools: Sequence[Pool], path: Path, ending: str, settings: ExportSettings, job: Job
+) -> None:
+    chosen = [(pool, rows) for pool in pools if len(rows := chosen_rows(pool, settings, job))]
+    if not chosen:
+        state = "is flagged" if settings.choose == "flagged" else "has a score"
+        raise NothingChosen(f"No model {state}, so there is nothing to write to {path}.")
+    job.stage(f"Writing {path.name}", sum(len(rows) for _, rows in chosen))
+    if ending == formats.FOLDER:
+        from decoygui.reports.model_folder import write_models
+
+        write_models(chosen, path, settings.superpose, job)
+    elif ending == formats.TAGS:
+        _write_lines(records.tag_lines(chosen, job), path)
+    else:
+        _write_pieces(records.silent_pieces(chosen, job), path)
+
+
+def _write_lines(lines: Iterable[str], path: AnyPath) -> None:
+    _write_pieces((f"{line}\n".encode(errors="backslashreplace") for line in lines), path)
+
+
+def _write_pieces(pieces: Iterable[bytes], path: AnyPath) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(pieces)

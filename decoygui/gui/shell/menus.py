@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 
 from decoygui.gui import analysis, exporting, inputs
 from decoygui.gui.controls import Label, allow, menu_button, menu_text
+from decoygui.gui.export_dialog import ExportDialog
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.shell import help as help_pages
 from decoygui.gui.shell.layout import LOWER, UPPER
@@ -45,7 +46,7 @@ class Menus:
         reasons = {need: need() for need in {need for _, need, _ in self._needs}}
         for action, need, tip in self._needs:
             allow(action, reasons[need], tip)
-        allow(self.export_button, self._no_pool(), "Write the table to a file.")
+        allow(self.export_button, self._no_pool(), "Write a report, a table or models.")
         self.rank_by.refresh()
 
     def _add(
@@ -112,6 +113,9 @@ class Menus:
         self._recent = menu.addMenu("Open Recent")
         menu.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
+        tip = "Export a report, models, CASP QA, latent codes or the encoder."
+        ask = lambda: ExportDialog(self._bench, self._window).open()  # noqa: E731
+        add("Export Report, Models and More…", ask, "Ctrl+Alt+E", self._no_pool, tip=tip)
         for text, keys, need, what, rows in (
             ("Export Table…", "Ctrl+E", self._no_pool, "ranking",
              lambda: exporting.every_row(state.listed)),

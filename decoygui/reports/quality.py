@@ -1,0 +1,81 @@
+"""What a pool says of each model without the native: its place, and each residue's quality."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+
+from decoygui.arrays import Floats, Ints
+from decoygui.pool import Pool
+from decoygui.problems import Problem
+from decoygui.scoring.methods import METHODS
+
+
+class NotRanked(Problem):
+    pass
+
+
+def _error_from_lddt(lddt: Floats) -> Floats:
+    """The usual empirical rule, by which an lDDT of 0.7 is 1.5 angstroms."""
+    return np.asarray(1.5 * np.exp(4 * (0.7 - lddt)))
+
+
+def _error_from_cutoffs(share: Floats) -> Floats:
+    """Each quarter is one more of GDT_TS's cutoffs met: 8, 4, 2 and then 1 angstrom."""
+    return np.asarray(2 ** (3.5 - 4 * share))
+
+
+# Per-residue columns, the most telling first: title, full marks, and the way to angstroms.
+_SOURCES = {
+    "local_lddt": ("predicted lDDT", 1, _error_from_lddt),
+    "plddt": ("the predictor's pLDDT", 100, _error_from_lddt),
+    "consensus": ("agreement with the pool", 1, _error_from_cutoffs),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Quality:
+    title: str
+    values: Floats  # (residues,) from 0 to 1, NaN where the model has no residue
+    _to_error: Callable[[Floats], Floats]
+
+    @property
+    def errors(self) -> Floats:
+        """(residues,) a rough distance from the true place, in angstroms."""
+        return self._to_error(self.values)
+
+
+def quality_of(pool: Pool, row: int) -> Quality | None:
+    for name, (title, full, to_error) in _SOURCES.items():
+        if name in pool.residue_columns:
+            values = np.where(pool.mask[row], pool.residue_columns[name].values[row] / full, np.nan)
+            if not np.isnan(values).all():
+                return Quality(title, values.clip(0, 1), to_error)
+    return None
+
+
+def best_first(pool: Pool) -> Ints:
+    if "rank" not in pool.columns:
+        raise NotRanked(f"{pool.name} is not ranked yet. Rank it first.")
+    return np.argsort(pool["rank"], kind="stable")
+
+
+def top_rows(pool: Pool, count: int) -> Ints:
+    """The best models that have a score. A copy of a better one is passed over."""
+    rows = best_first(pool)
+    rows = rows[~np.isnan(pool["score"][rows])]
+    firsts = np.unique(pool.first_copy[rows], return_index=True)[1]
+    return rows[np.sort(firsts)[:count]]
+
+
+def method_of(pool: Pool) -> str:
+    """The method's name as `rank` took it. A saved scorer goes by its file's name alone."""
+    found = re.fullmatch(r"The score by (.+)\.", pool.column("score").origin, re.DOTALL)
+    if found is None:
+        return "an unnamed method"
+    name = found[1]
+    if name.startswith("column:"):
+        return name
+    return name.lower() if name.lower() in METHODS else PurePath(name).name
