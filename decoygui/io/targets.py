@@ -59,10 +59,7 @@ class Target:
     def admit(self, residues: Residues, ca: Floats) -> list[Place] | None:
         """Where each of a model's residues belongs, or None if it is of another protein."""
         spans = residues.chain_spans()
-        if len(spans) != len(self._chains) or not all(
-            any(_might_fit(residues.sequence[span], home.sequence) for home in self._chains)
-            for span in spans
-        ):
+        if len(spans) != len(self._chains) or self._is_plainly_other(residues, spans):
             return None
         chains = _chains(residues)
         free = dict(enumerate(self._chains))
@@ -82,6 +79,21 @@ class Target:
             self._add(index, keys, chain.sequence)
         return [(index, key) for index, keys in homes for key in keys]
 
+    def _is_plainly_other(self, residues: Residues, spans: list[slice]) -> bool:
+        """A quick look, which tells nearly all the designs of a run apart."""
+        ours, theirs = self._first.sequence, residues.sequence
+        if "X" in ours or "X" in theirs:
+            return False
+        is_numbered_alike = len(spans) == 1 and np.array_equal(
+            residues.numbers, self._first.numbers
+        )
+        if is_numbered_alike and len(ours) / 2 < sum(map(str.__eq__, ours, theirs)) < len(ours):
+            return True  # mutations: another stretch of one protein would differ nearly all over
+        return not all(
+            any(_share_a_seed(theirs[span], home.sequence) for home in self._chains)
+            for span in spans
+        )
+
     def _add(self, index: int, keys: list[Key], sequence: str) -> None:
         chain = self._chains[index]
         known = dict(zip(chain.keys, chain.sequence, strict=True))
@@ -98,12 +110,7 @@ class Target:
             self._has_grown = True
 
 
-def _might_fit(sequence: str, home: str) -> bool:
-    """A quick look, which tells nearly all the designs of a run apart."""
-    if sequence == home or "X" in sequence or "X" in home:
-        return True
-    if len(sequence) == len(home) and sum(map(str.__eq__, sequence, home)) > len(home) / 2:
-        return False  # mutations; another stretch of the same protein would differ nearly all over
+def _share_a_seed(sequence: str, home: str) -> bool:
     starts = range(0, max(1, len(sequence) - SEED + 1), SEED)
     return any(sequence[start : start + SEED] in home for start in starts)
 

@@ -50,6 +50,12 @@ def test_the_pool_has_every_residue_that_any_model_has(tmp_path):
     assert list(pool.mask.sum(axis=1)) == [24, 22]
 
 
+def test_models_of_one_length_with_different_gaps_share_a_pool(tmp_path):
+    pool = only_pool(tmp_path, {"a": part(np.r_[0:18, 20:30]), "b": part(np.r_[0:21, 23:30])})
+    assert pool.residues.sequence == SEQUENCE
+    assert_same(pool.ca, CA * pool.mask[..., None])
+
+
 def test_designs_with_other_sequences_have_pools_of_their_own(tmp_path):
     files = {
         "parent.pdb": WHOLE,
@@ -62,8 +68,8 @@ def test_designs_with_other_sequences_have_pools_of_their_own(tmp_path):
     }
     pools = load(tmp_path / "designs", files).pools
     assert [len(pool) for pool in pools] == [2, 1, 1, 1, 1, 1]
-    names = {name.removesuffix(".pdb") for name in files} - {"parent2"}
-    assert {pool.name for pool in pools} == names
+    names = {name.removesuffix(".pdb") for name in files} - {"parent", "parent2"}
+    assert {pool.name for pool in pools} == {"designs", *names}
 
 
 def test_a_partial_model_finds_its_design_among_many(tmp_path):
