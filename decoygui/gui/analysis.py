@@ -33,11 +33,14 @@ def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
     """All that needs no click, the quickest first, and the current pool ahead of the others."""
     others = [each for each in entries if each is not bench.state.current]
     for group in ([each for each in entries if each is bench.state.current], others):
-        for method in dict.fromkeys(each.method for each in group):
-            _rank(bench, [each for each in group if each.method == method], method)
+        # What the user has asked for meanwhile is still to run, and will see the new pool.
+        unasked = [each for each in group if not bench.jobs.find("rank", each)]
+        for method in dict.fromkeys(each.method for each in unasked):
+            _rank(bench, [each for each in unasked if each.method == method], method)
         if mapped := [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]:
             _map(bench, mapped)
-            _cluster(bench, mapped, None)
+        if unasked := [each for each in mapped if not bench.jobs.find("cluster", each)]:
+            _cluster(bench, unasked, None)
     train_by_itself(bench)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from decoygui.arrays import Bytes
 from decoygui.columns import Column
+from decoygui.gui.theme import DARK, colours
 
 COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Plasma": "plasma", "Blue-red": "CET-D1"}
 
@@ -62,7 +63,9 @@ def colour_numbers(
     scaled = (values.astype(np.float32) - span[0]) * ((_EMPTY - 1) / (span[1] - span[0] or 1))
     np.clip(scaled, 0, _EMPTY - 1, out=scaled)
     scaled[np.isnan(scaled)] = _EMPTY
-    palette = np.vstack([colour_map(map_name, _EMPTY), _rgba([GREY])])
+    # The darkest end of a sequential map would vanish on a dark ground.
+    lost = 36 if colours() is DARK and map_name != "Blue-red" else 0
+    palette = np.vstack([colour_map(map_name, _EMPTY + lost)[lost:], _rgba([GREY])])
     return Colouring(scaled.astype(np.uint8), palette, span)
 
 

@@ -4,12 +4,13 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QColor, QEnterEvent, QIcon, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QLabel,
     QMenu,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QWidget,
@@ -135,7 +136,8 @@ def menu_button(icon_name: str, tip: str, text: str = "") -> QToolButton:
 
 def without_icons(dialog: QWidget) -> None:
     """Qt's own icons on OK and Cancel do not match the rest."""
-    dialog.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }")
+    for button in dialog.findChildren(QPushButton):
+        button.setIcon(QIcon())
 
 
 def row_of(*parts: QWidget | str | None) -> QHBoxLayout:

@@ -31,7 +31,9 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | No
 
     follow(kinds)
     dialog.filterSelected.connect(follow)
-    dialog.selectFile(re.sub(r"[^\w.-]+", "_", name))
+    endings = tuple(re.findall(r"\*(\.\w+)", kinds))
+    # A dot in a pool's name would pass for the start of an ending.
+    dialog.selectFile(re.sub(r"[^\w.-]+" if name.endswith(endings) else r"[^\w-]+", "_", name))
     return next(iter(_ask(dialog)), None)
 
 

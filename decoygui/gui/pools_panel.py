@@ -77,6 +77,7 @@ class PoolsPanel(Panel):
             (self.outdated, self.update_all),
         ):
             row = row_of(*parts)
+            row.setSpacing(6)
             row.setStretch(isinstance(parts[0], str), 1)
             self.body.addLayout(row)
         self.body.addWidget(self.problem)
@@ -96,7 +97,7 @@ class PoolsPanel(Panel):
         native = pool.native if pool is not None else None
         generated = "Generated from a native: no evidence of how well a method selects."
         self.generated.say(generated if pool is not None and pool.generated else "")
-        self.native.say(native.name if native else "none", "text" if native else "muted")
+        self.native.say(native.name if native else "not set", "text" if native else "muted")
         allow(self.match, "" if native else "The pool has no native.", "See how its residues match")
         offered = entry.offered_native if entry else None
         self.offer.say(f"{offered} looks like the native." if offered else "")

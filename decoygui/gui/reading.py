@@ -12,7 +12,6 @@ def show_text(parent: QWidget, title: str, text: str, markdown: bool = False) ->
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    without_icons(dialog)
     page = QTextBrowser()
     page.document().setDocumentMargin(12)
     if markdown:
@@ -26,4 +25,5 @@ def show_text(parent: QWidget, title: str, text: str, markdown: bool = False) ->
     layout.addWidget(page)
     layout.addWidget(buttons)
     dialog.resize(760, 560 if markdown else 400)
+    without_icons(dialog)
     dialog.show()

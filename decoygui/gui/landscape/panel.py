@@ -78,7 +78,7 @@ class LandscapePanel(Panel):
             choices.setStretchFactor(choice, 1)
             choice.textActivated.connect(partial(self.choose, choice))
         choices.addWidget(self._map_button())
-        fit = tool_button("fit-to-screen-outline", "Fit to view", lambda: self._fit())
+        fit = tool_button("fit-to-screen-outline", "Fit to the models in view", self._fit)
         save = tool_button("image-outline", "Save as PNG or SVG", self.scatter.ask_to_save)
         self.body.addLayout(choices)
         self.body.addWidget(self.outdated)
@@ -189,7 +189,7 @@ class LandscapePanel(Panel):
         if not _same(framed, self._framed) and len(self.scatter.rows):
             self._framed = framed
             self.scatter.gestures.trace.setData([], [])
-            self._fit()
+            self.scatter.fit(self._native)
         self._describe(None)
 
     def _show_walk(self) -> None:
@@ -203,7 +203,7 @@ class LandscapePanel(Panel):
         return self.x_axis.currentIndex(), self.y_axis.currentIndex()
 
     def _fit(self) -> None:
-        self.scatter.fit(self._native)
+        self.scatter.fit_visible(self._native)
 
     def _colour(self, entry: OpenPool) -> None:
         name = self._offer(self.colour_by, [*entry.pool.columns, DENSITY], "score", DENSITY)

@@ -18,6 +18,7 @@ from decoygui.gui.state import State
 from decoygui.gui.theme import colours
 
 _TOP_PICKS = 5
+_GHOST = "#269aa0a8"  # a faint grey that suits both themes
 
 
 class Scatter(Plot):
@@ -31,15 +32,17 @@ class Scatter(Plot):
         self._state = state
         self.points: Floats = np.zeros((2, 0), np.float32)  # of every decoy; NaN if it has none
         self.rows: Ints = np.zeros(0, int)  # those that are drawn, the best last
+        self._placed = np.zeros(0, bool)
         self._drawn = self.points
         self._colouring: Colouring | None = None
         self._diameter = 8.0
 
         self.dots, self.density = Dots(), Density()
+        self._ghosts = Dots()  # what is out of view, to show where the rest lies
         self._halos, self._selected = Dots(), Dots()
         self._flag_halos, self._flagged = Dots(), Dots()
         self.markers = {name: Symbols() for name in ("top 5", "native", "row", "hover")}
-        layers = [self.density, self.dots, self._halos, self._selected]
+        layers = [self._ghosts, self.density, self.dots, self._halos, self._selected]
         self.walk, self._walker = pg.PlotCurveItem(antialias=True), Symbols()
         layers += [self._flag_halos, self._flagged, self.walk, self._walker, *self.markers.values()]
         for depth, layer in enumerate(layers):
@@ -53,7 +56,8 @@ class Scatter(Plot):
     def place(self, x: Floats, y: Floats) -> None:
         pool = self._state.pool
         self.points = np.array([x, y], np.float32)
-        shown = self._state.visible & np.isfinite(self.points).all(axis=0)
+        self._placed = np.isfinite(self.points).all(axis=0)
+        shown = self._state.visible & self._placed
         worst_first = np.arange(len(x))
         if pool is not None and "rank" in pool.columns:
             ranks = pool["rank"]
@@ -62,8 +66,10 @@ class Scatter(Plot):
             worst_first = slots[slots >= 0][::-1]
         self.rows = worst_first[shown[worst_first]]
         self._drawn = self.points.take(self.rows, axis=1)
-        self._diameter = round(np.interp(np.log10(len(self.rows) + 1), [2, 3.5, 5], [9, 5, 3]))
+        self._diameter = round(np.interp(np.log10(self._placed.sum() + 1), [2, 3.5, 5], [9, 5, 3]))
         self.dots.place(self._drawn, self._diameter)
+        self._ghosts.place(self.points.compress(self._placed & ~shown, axis=1), self._diameter)
+        self._ghosts.fill(_GHOST)
         self._ring("hover", None)
 
     def colour(self, title: str, colouring: Colouring) -> None:
@@ -142,11 +148,18 @@ class Scatter(Plot):
         self.markers[name].setData(*point, size=self._diameter + 12, pen=pen, brush=None)
 
     def fit(self, also: Floats | None = None) -> None:
-        """Show every point and `also`, but for any so far out that the rest would be one dot."""
-        if not len(self.rows):
+        """Show all the models, and (2,) `also`."""
+        self._frame(self.points.compress(self._placed, axis=1), also)
+
+    def fit_visible(self, also: Floats | None) -> None:
+        self._frame(self._drawn, also)
+
+    def _frame(self, points: Floats, also: Floats | None) -> None:
+        """It leaves out any point so far away that the rest would be one dot."""
+        if not points.size:
             return
         spans = []
-        for axis, values in enumerate(self._drawn):
+        for axis, values in enumerate(points):
             low, high = np.percentile(values[:: len(values) // 5000 + 1], [2, 98])
             if high > low:
                 values = values[np.abs(values - (low + high) / 2) <= 8 * (high - low)]

@@ -29,7 +29,6 @@ class RuleDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Flag by Rule")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        without_icons(self)
         self._state = state
         sheet = Sheet(state.listed)
         self.top = QRadioButton("The top")
@@ -63,6 +62,7 @@ class RuleDialog(QDialog):
         self.count.valueChanged.connect(self.top.click)
         for rule in (self.top, self.beyond, self.per_cluster):
             rule.clicked.connect(self._count_matches)
+        without_icons(self)
         self._count_matches()
 
     def _matches(self) -> Rows:

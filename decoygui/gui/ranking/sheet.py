@@ -14,7 +14,10 @@ from decoygui.gui.state import Rows
 
 FLAG, POOL, MODEL, NOTE = "flag", "pool", "model", "note"
 
-_LEADING = (FLAG, POOL, "rank", MODEL, "score", "near_native", "cluster", "gdt_ts", "rmsd", NOTE)
+_LEADING = (
+    FLAG, POOL, "rank", MODEL, "score", "near_native", "cluster", "plddt", "gdt_ts", "rmsd", NOTE,
+    "reconstruction_error",
+)  # fmt: skip
 _MOST_NATURAL = 10_000  # texts; reading the numbers in more than these would be felt
 
 

@@ -2,11 +2,12 @@
 
 import pkgutil
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
+from decoygui.gui.controls import Label, row_of, tool_button
 from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
 
@@ -59,6 +60,27 @@ class Slot(QWidget):
             self.panel()
 
 
+def _title_bar(dock: QDockWidget) -> QWidget:
+    """Qt's own buttons cannot be seen in the dark theme."""
+    title = Label(dock.windowTitle())
+    font = title.font()
+    font.setBold(True)
+    title.setFont(font)
+    buttons = [
+        tool_button(
+            "dock-window", "Float or dock", lambda: dock.setFloating(not dock.isFloating())
+        ),
+        tool_button("close", "Hide. The View menu brings it back.", dock.close),
+    ]
+    for button in buttons:
+        button.setIconSize(QSize(12, 12))
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    bar, layout = QWidget(), row_of(title, None, *buttons)
+    layout.setContentsMargins(6, 2, 4, 0)
+    bar.setLayout(layout)
+    return bar
+
+
 class Workspace(QMainWindow):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(flags=Qt.WindowType.Widget)
@@ -79,6 +101,7 @@ class Workspace(QMainWindow):
         self.docks = {title: QDockWidget(title, self) for title in LEFT | RIGHT}
         for title, dock in self.docks.items():
             dock.setObjectName(title)
+            dock.setTitleBarWidget(_title_bar(dock))
             dock.setWidget(self.slots[title])
             # Behind another's tab, a dock is only moved off the screen.
             dock.visibilityChanged.connect(self.slots[title].setVisible)

@@ -18,7 +18,7 @@ class StatusBar(QStatusBar):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(sizeGripEnabled=False)
         self._bench = bench
-        self.counts, self.stage, self.tip = ShortLabel(), Label(), ShortLabel(tone="muted")
+        self.counts, self.stage, self.tip = Label(), Label(), ShortLabel(tone="muted")
         self.counts.setContentsMargins(6, 0, 6, 0)
         self.stage.setMaximumWidth(520)
         self.bar = JobProgress()

@@ -95,6 +95,7 @@ class MainWindow(QMainWindow):
         analysis.train_by_itself(self.bench)
 
     def _turn_page(self) -> None:
+        self.status.tip.clear()
         if not self.bench.state.pools:
             self.pages.setCurrentWidget(self.start)
         else:
