@@ -12,14 +12,16 @@ from decoygui.cli.terminal import terminal_job
 from decoygui.scoring.trainable import NAMES, TRAINABLE, is_trainable
 from decoygui.settings import Settings
 
-_EVERY_SETTING: type[Settings] = make_dataclass(
-    "EverySetting",
-    [],
-    bases=tuple(TRAINABLE[name].settings for name in ("regressor", "svm", "dl-pro")),
+# A class has to come before those it derives from.
+_KINDS = sorted((each.settings for each in TRAINABLE.values()), key=lambda kind: -len(kind.__mro__))
+_EVERY_SETTING: type[Settings] = make_dataclass("EverySetting", [], bases=tuple(_KINDS))
+_WHO_TAKES_WHAT = "\n\n".join(
+    f"{name} takes: {', '.join(each.settings().get_params()).replace('_', '-')}."
+    for name, each in TRAINABLE.items()
 )
 
 
-@click.command("fit")
+@click.command("fit", epilog=_WHO_TAKES_WHAT)
 @targets.argument
 @click.option("--method", metavar="NAME", default="dl-pro", show_default=True, help=f"{NAMES}.")
 @click.option(

@@ -59,8 +59,8 @@ def evaluate(
     for row in rows:
         if not row.answers(folds, known):
             raise NothingToJudge(f"{row.method} can score no labelled model. Leave it out.")
-    used = np.flatnonzero([each.any() for each in judged])
-    if not len(used):
+    used = [number for number, each in enumerate(judged) if each.any()]
+    if not used:
         raise NothingToJudge(
             "No labelled model has a score from every method. Judge the methods separately, or "
             "turn off the setting called common."

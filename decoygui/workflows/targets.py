@@ -41,8 +41,8 @@ def load_targets(paths: Paths, job: Job | None = None) -> Loaded:
 
     Every table in a target's folder is joined. A folder that gives no labels is listed as skipped.
     """
-    job, seen = job or Job(), set[Path]()
-    folders = [each for path in listed(paths) for each in _find(path, seen) or [path]]
+    job = job or Job()
+    folders = [each for path in listed(paths) for each in _find(path, ()) or [path]]
     folders = list({folder.resolve(): folder.absolute() for folder in folders}.values())
     names = Counter(folder.resolve().name for folder in folders)
     pools: list[Pool] = []
@@ -93,18 +93,17 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(entry for entry in folder.iterdir() if not is_hidden(entry.name))
 
 
-def _find(folder: Path, seen: set[Path]) -> list[Path]:
+def _find(folder: Path, above: tuple[Path, ...]) -> list[Path]:
     """The targets at or under a folder, or none if nothing there is named as a native or table."""
-    if folder.resolve() in seen:
-        return []
-    seen.add(folder.resolve())
     try:
         entries = _entries(folder)
     except OSError:
         return []  # loading it gives the reason
     if any(_NATIVE.fullmatch(each.name) or _LABEL_TABLE.fullmatch(each.name) for each in entries):
         return [folder]
-    below = {each: _find(each, seen) for each in entries if each.is_dir()}
+    above = (*above, folder.resolve())  # a link may loop back
+    inner = [each for each in entries if each.is_dir() and each.resolve() not in above]
+    below = {each: _find(each, above) for each in inner}
     if any(below.values()):
         return [target for each, targets in below.items() for target in targets or [each]]
     return [folder] if any(map(_is_table, entries)) else []

@@ -12,7 +12,7 @@ from decoygui.arrays import Floats
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.scoring.classifiers import network
-from decoygui.scoring.classifiers.examples import WINDOWS_A_MODEL, Examples
+from decoygui.scoring.classifiers.examples import Examples, windows_a_model
 from decoygui.scoring.classifiers.ffnn import FeedForward
 from decoygui.scoring.classifiers.settings import DLProSettings
 from decoygui.scoring.classifiers.windows import windows_of
@@ -47,7 +47,7 @@ class DLPro(DLProSettings, FeedForward):
         job.stage("Measuring natives", len(structures))
         windows = []
         for structure in structures:
-            windows.append(windows_of(*structure, self, WINDOWS_A_MODEL)[0])
+            windows.append(windows_of(*structure, self, windows_a_model(self))[0])
             job.advance()
         return windows
 

@@ -13,9 +13,7 @@ from decoygui.scoring.classifiers.windows import FEWEST_RESIDUES, windows_of
 from decoygui.scoring.learner import OnlyOneClass, TooFewTargets
 from decoygui.scoring.proteins import protein_numbers
 
-# L-BFGS passes over every example at each step, so large pools are sampled.
-MOST_MODELS = 3000
-WINDOWS_A_MODEL = 24
+MOST_MODELS = 3000  # L-BFGS passes over every example at each step, so large pools are sampled
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,11 @@ class Group:
     protein: int
     good: bool
     rows: Ints
+
+
+def windows_a_model(settings: WindowSettings) -> int:
+    """In training. Wide windows take far more memory, and fewer of them cover a chain."""
+    return min(24, 400 // settings.width)
 
 
 def classed(pools: Sequence[Pool], settings: ClassSettings, usable: Sequence[Bools]) -> list[Group]:
@@ -74,7 +77,7 @@ def examples_of(pools: Sequence[Pool], settings: WindowSettings, job: Job) -> Ex
     for group in groups:
         pool, rows = group.pool, random.permutation(group.rows)[:most]
         inputs, counts = windows_of(
-            pool.residues, pool.ca[rows], pool.mask[rows], settings, WINDOWS_A_MODEL
+            pool.residues, pool.ca[rows], pool.mask[rows], settings, windows_a_model(settings)
         )
         parts.append((inputs, counts[counts > 0]))
         job.advance()

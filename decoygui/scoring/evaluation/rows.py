@@ -77,7 +77,7 @@ def one_answer_row(pools: Sequence[Pool], judged: Sequence[Bools], classes: Clas
     shares = []
     for pool, used in zip(pools, judged, strict=True):
         gdt_ts = pool["gdt_ts"][used]
-        good, bad = np.sum(gdt_ts >= classes.good), np.sum(gdt_ts < classes.bad)
+        good, bad = int(np.sum(gdt_ts >= classes.good)), int(np.sum(gdt_ts < classes.bad))
         shares.append(np.full(len(pool), good / max(good + bad, 1)))
     return Row("one answer per pool", "the answers", shares, [share.round() for share in shares])
 
@@ -94,7 +94,7 @@ def _cross_validated(
     pools = folds.pools
     if isinstance(learner, EnergyClassifier):  # once, and not in every fold
         pools = [with_column(pool, learner.column, Quiet(job)) for pool in pools]
-    found = {}
+    found: dict[int, Scores] = {}
     for fold, (training, held) in enumerate(folds, 1):
         unseen = [pools[number].residues.sequence for number in held]
         leaks = is_among([pool.residues.sequence for pool in library], unseen)
