@@ -62,13 +62,13 @@ def command(
 
     The native, if given, is placed in the map too, and never shapes it.
     """
-    from decoygui.io.loading import Loaded
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.maps import code_table
 
     with terminal_job() as job:
-        pool = only_pool(load_inputs(paths, job, native, scores, residues))
+        loaded = load_inputs(paths, job, native, scores, residues)
+        pool = only_pool(loaded)
         others = load_inputs(place, job, native, (), residues).pools if place else []
         made = map_of(pool, MapSettings(**chosen), embedding, job)
         table = code_table(made, others, job)
-    deliver(table, outputs, Loaded([replace(made.pool, embeddings={made.name: made.codes})]))
+    deliver(table, outputs, replace(loaded, pools=[made.pool]), made.name)

@@ -30,7 +30,8 @@ class Output(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
-        _keep_apart("outputs", value, ctx)
+        if formats.PROJECT not in self._endings or Path(value).suffix != formats.PROJECT:
+            _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
         if not self._endings:
             return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)
         try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from decoygui.cli.terminal import terminal_job
-from decoygui.reports.formats import PAGES, TABLES, ExportSettings
+from decoygui.reports.formats import ARRAYS, PROJECT, ExportSettings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,22 +15,31 @@ if TYPE_CHECKING:
     from decoygui.io.loading import Loaded
 
 
-def deliver(table: "pd.DataFrame", outputs: Sequence[Path], loaded: "Loaded | None" = None) -> None:
+def deliver(
+    table: "pd.DataFrame",
+    outputs: Sequence[Path],
+    loaded: "Loaded | None" = None,
+    embedding: str | None = None,
+) -> None:
     """To each of the files, or as CSV to standard output if there are none.
 
-    A file that holds no table, such as a project, gets the `loaded` pools.
+    A file that holds no table, such as a project, gets the `loaded` pools, and an array gets the
+    first one's `embedding`.
     """
     from decoygui.reports.inputs import refuse_inputs
     from decoygui.reports.tables import csv_text, write_table
+    from decoygui.workflows.export import export, export_codes
 
     if not outputs:
         click.echo(csv_text(table), nl=False)
     for path in outputs:
-        if loaded is not None and path.suffix.lower() not in (*TABLES, *PAGES):
-            deliver_pools(loaded, [path])
-            continue
-        refuse_inputs(path, loaded.pools if loaded else [])
-        write_table(table, path)
+        if loaded is not None and path.suffix.lower() in ARRAYS:
+            export_codes(loaded.pools[0], path, embedding)
+        elif loaded is not None and path.suffix.lower() == PROJECT:
+            export(loaded, path)
+        else:
+            refuse_inputs(path, loaded.pools if loaded else [])
+            write_table(table, path)
         click.echo(f"Wrote {path}", err=True)
 
 

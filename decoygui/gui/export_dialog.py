@@ -102,10 +102,9 @@ class ExportDialog(QDialog):
         self.which, self.embedding = Choice(characters=22), Choice()
         self.which.offer(_WHICH)
         self.count = QSpinBox(minimum=1, maximum=1_000_000, value=ExportSettings.count)
-        self.casp = SettingsForm(ExportSettings(), leave_out=("choose", "count", "superpose"))
+        self.casp = SettingsForm(ExportSettings(), ("choose", "count", "superpose", "records"))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
-        without_icons(self)
 
         self._form = QFormLayout()
         self._form.addRow(self.help)
@@ -119,6 +118,7 @@ class ExportDialog(QDialog):
         sides.addLayout(self._form, 1)
         layout.addLayout(sides)
         layout.addWidget(buttons)
+        without_icons(buttons)
         self.resize(600, 300)
 
         self.kinds.setCurrentRow(0)

@@ -90,7 +90,8 @@ def surroundings(record: Record) -> tuple[bytes, bytes] | None:
         return None
     start, end = max(0, record.start - limits.MAX_RECORD_BYTES), record.start + record.size
     before = record.source.read(start, record.start - start)
-    before = before[before.rfind(b"\ndata_") + 1 :]
+    if (b"\n" + before).count(b"\ndata_") > 1:  # the first block keeps the comments above it
+        before = before[before.rfind(b"\ndata_") + 1 :]
     after = record.source.read(end, limits.MAX_RECORD_BYTES)
     header, rest = _find_header(before, 0, len(before)), _AFTER_ROWS.search(after)
     if header is None:

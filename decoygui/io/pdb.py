@@ -33,7 +33,7 @@ _REASONS = {
     FULL: limits.TOO_MANY_RESIDUES,
 }
 _MODEL_NUMBER = re.compile(rb"^MODEL +(\d+)", re.MULTILINE)
-_NEXT_ATOM = re.compile(rb"^(?:ATOM|HETATM)", re.MULTILINE)
+NEXT_ATOM = re.compile(rb"^(?:ATOM|HETATM)", re.MULTILINE)
 
 
 def read_pdb(source: Source, head: bytes) -> Iterator[Model | Skipped]:
@@ -47,7 +47,7 @@ def read_pdb(source: Source, head: bytes) -> Iterator[Model | Skipped]:
             first, last, end, count, state = scan(data, start, False, *table)
             if first < 0:
                 break
-            if end < len(data) and window.is_last and not _NEXT_ATOM.search(text, end):
+            if end < len(data) and window.is_last and not NEXT_ATOM.search(text, end):
                 end = len(data)  # Rosetta's energies can follow the last model's end
             ordinal += 1
             header = text[start:first]

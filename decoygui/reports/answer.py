@@ -8,7 +8,7 @@ from decoygui.reports import figures
 from decoygui.reports.document import Block, Pick, Text
 from decoygui.reports.methods import title_of
 from decoygui.reports.pictures import pictures
-from decoygui.reports.quality import Quality, method_of, quality_of
+from decoygui.reports.quality import Quality, has_consensus, method_of, quality_of
 from decoygui.scoring.explanation import (
     DOUBTFUL_LDDT,
     Explanation,
@@ -22,6 +22,10 @@ from decoygui.wording import number
 GENERATED = (
     "These decoys were generated from a known structure. They show the program at work, and are "
     "no evidence of how well it selects among real predictions."
+)
+ONLY_AN_ORDER = (
+    "This method only puts the models in order. It cannot say whether any of them is near-native, "
+    "so the best may still be wrong."
 )
 _MOST_STRETCHES = 8
 
@@ -61,11 +65,10 @@ def cautions(pool: Pool) -> list[str]:
     if is_ranked_by_auto(pool):
         return texts + [verdict.text for verdict in verdicts(pool)]
     flags = pool["near_native"]
+    if method_of(pool) == "consensus" and not has_consensus(pool):
+        return [*texts, "Consensus says nothing about one or two models. Rank them by Auto."]
     if np.isnan(flags).all():
-        texts.append(
-            "This method only puts the models in order. It cannot say whether any of them is "
-            "near-native, so the best may still be wrong."
-        )
+        texts.append(ONLY_AN_ORDER)
     elif not (flags == 1).any():
         texts.append("No model looks near-native.")
     if (tied := int(np.sum(pool["score"][pool.distinct] == np.nanmax(pool["score"])))) > 1:
@@ -105,10 +108,10 @@ def _standing(pool: Pool, row: int) -> str:
 def _legend(qualities: list[Quality | None], has_effects: bool) -> str:
     titles = " or ".join(dict.fromkeys(each.title for each in qualities if each))
     parts = [
-        "The structures are laid on the top pick.",
-        f"Their colours and the plots along the chain show {titles}, from red (0) to blue (1)."
+        "The structures are laid on the top pick." if len(qualities) > 1 else "",
+        f"Colours and the plots along the chain show {titles}, from red (0) to blue (1)."
         if titles
-        else "They run from blue at the N-terminus to red at the C-terminus.",
+        else "Colours run from blue at the N-terminus to red at the C-terminus.",
         "Bars show the GDT_TS that each signal adds to the pool's mean." if has_effects else "",
     ]
     return " ".join(filter(None, parts))

@@ -105,11 +105,15 @@ def _label(axes: Axes, x: str, y: str) -> None:
 
 
 def _mark(axes: Axes, x: Floats, y: Floats, ranks: Ints) -> None:
-    """The best picks lie close together, so their numbers stand off in different directions."""
+    """The best picks lie close together, so their numbers stand off all around them."""
     axes.scatter(x, y, 40, facecolors="none", edgecolors=INK, lw=0.9)
     axes.margins(0.09)
-    for turn, (rank, *place) in enumerate(zip(ranks, x, y, strict=True)):
-        angle = np.radians(90 + 72 * turn)
+    if not len(ranks):
+        return
+    across, up = (x - x.mean()) / np.ptp(axes.get_xlim()), (y - y.mean()) / np.ptp(axes.get_ylim())
+    outward = np.arctan2(up, 2 * across)
+    angles = outward.min() + 2 * np.pi / len(ranks) * outward.argsort().argsort()
+    for rank, angle, *place in zip(ranks, angles, x, y, strict=True):
         axes.annotate(
             str(rank),
             (place[0], place[1]),

@@ -33,6 +33,11 @@ class ExportSettings(Settings):
     superpose: bool = setting(
         False, "Fill a folder with superposed PDB files that have predicted quality as B."
     )
+    records: str = setting(
+        "chosen",
+        "Whose original records a project keeps: flagged and top-ranked models, or all.",
+        choices=("chosen", "all"),
+    )
     qmode: int = setting(1, "CASP QA mode: 2 adds each residue's error.", minimum=1, maximum=2)
     target: str | None = setting(None, "CASP QA target, if it is not the pool's name.", kind=str)
     author: str = setting("decoygui", "CASP QA author, or registration code.")

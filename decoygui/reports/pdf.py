@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +37,10 @@ _MARGIN = 42
 _WIDTH = A4[0] - 2 * _MARGIN - 12  # ReportLab pads the frame
 _PICTURE = 132
 _CELL_SIZE, _CELL_PADDING = 7, 4
-_WIDEST_COLUMN = 190  # where columns compete for the page
+_WIDEST_COLUMN = 135  # where columns compete for the page
 _LONGEST_CELL = 400  # characters
 _BAR = 110
+_ALL = (0, 0), (-1, -1)  # of a table's cells
 
 
 def write_pdf(document: Document, path: Path) -> None:
@@ -46,7 +48,9 @@ def write_pdf(document: Document, path: Path) -> None:
         paragraph(document.title, 21, bold=True),
         paragraph(document.subtitle, 9, textColor=MUTED),
     ]
-    for block in document.blocks:
+    for before, block in pairwise([None, *document.blocks]):
+        if isinstance(before, Heading) and isinstance(block, Figure):
+            story[-1].keepWithNext = True  # not for a table, which would move to a new page whole
         story += _flowables(block)
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN)
     title = document.title.encode(errors="replace").decode()
@@ -67,9 +71,9 @@ def _flowables(block: Block) -> Iterator[Flowable]:
     match block:
         case Heading(text, level):
             size, colour = (13, ACCENT) if level == 1 else (10.5, MUTED)
-            yield platypus.CondPageBreak(110)
+            yield platypus.CondPageBreak(130)
             look = {"textColor": colour, "spaceBefore": 14, "spaceAfter": 5}
-            yield paragraph(text, size, bold=True, keepWithNext=True, **look)
+            yield paragraph(text, size, bold=True, **look)
         case Text(text, "warning"):
             box = [("BACKGROUND", *_ALL, WARNING_PAPER), ("LINEBEFORE", *_ALL, 2, SECOND)]
             cell = paragraph(text, 8.5, textColor=WARNING)
@@ -84,9 +88,6 @@ def _flowables(block: Block) -> Iterator[Flowable]:
             yield _pick(block)
         case Table():
             yield from _table(block)
-
-
-_ALL = (0, 0), (-1, -1)
 
 
 def _padded(across: float, down: float) -> list[tuple[Any, ...]]:

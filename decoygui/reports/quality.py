@@ -49,15 +49,20 @@ class Quality:
 
 def quality_of(pool: Pool, row: int) -> Quality | None:
     for name, (title, full, to_error) in _SOURCES.items():
-        if name in pool.residue_columns:
+        if name in pool.residue_columns and (name != "consensus" or has_consensus(pool)):
             values = np.where(pool.mask[row], pool.residue_columns[name].values[row] / full, np.nan)
             if not np.isnan(values).all():
                 return Quality(title, values.clip(0, 1), to_error)
     return None
 
 
+def has_consensus(pool: Pool) -> bool:
+    """One model agrees with itself, and two are each as like the other."""
+    return len(pool.distinct) > 2
+
+
 def best_first(pool: Pool) -> Ints:
-    if "rank" not in pool.columns:
+    if not {"rank", "score"} <= pool.columns.keys():
         raise NotRanked(f"{pool.name} is not ranked yet. Rank it first.")
     return np.argsort(pool["rank"], kind="stable")
 

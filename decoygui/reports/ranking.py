@@ -12,12 +12,13 @@ from decoygui.io.sources import Skipped
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.reports import figures
-from decoygui.reports.answer import GENERATED, answer, cautions
+from decoygui.reports.answer import GENERATED, ONLY_AN_ORDER, answer
 from decoygui.reports.codes import main_embedding
 from decoygui.reports.document import MOST_ROWS, Block, Document, Figure, Heading, Table, Text
 from decoygui.reports.methods import MAPS, methods_of_all, methods_paragraph
 from decoygui.reports.quality import best_first, top_rows
 from decoygui.reports.tables import table_of
+from decoygui.scoring.verdicts import TopFewAlike, UnlikeTraining, verdicts
 from decoygui.wording import counted
 
 MOST_DESCRIBED = 24  # pools that get a section; the overview lists the others too
@@ -27,6 +28,7 @@ _TELLING = (
     *("rank", "model", "score", "near_native", "flag", "near_native_probability", "gdt_ts", "rmsd"),
     *("cluster", "consensus", "local_gdt_ts", "plddt", "reconstruction_error", "note"),
 )
+_IN_BRIEF = {TopFewAlike: "top few alike", UnlikeTraining: "unlike the training data"}
 _MOST_CLUSTERS = 100
 _AXIS_NAMES = {"autoencoder": "Latent axis", "pca": "Principal component"}
 
@@ -59,27 +61,31 @@ def _overview(pools: Sequence[Pool]) -> Iterator[Block]:
     yield Heading("Top picks")
     if generated := sum(pool.generated for pool in pools):
         yield Text(f"Generated pools: {generated:,} of {len(pools):,}. {GENERATED}", "warning")
-    rows = []
-    for pool in pools[:MOST_ROWS]:
-        best = best_first(pool)[0]
-        is_scored = not np.isnan(pool["score"][best])
-        # With this many pools, most have no section to hold their cautions.
-        lists_cautions = is_scored and len(pools) > MOST_DESCRIBED
-        rows.append(
-            {
-                "pool": pool.name,
-                "models": len(pool),
-                "top pick": pool.models[best] if is_scored else "",
-                "score": pool["score"][best],
-                "near_native": pool["near_native"][best],
-                **({"gdt_ts": pool["gdt_ts"][best]} if "gdt_ts" in pool.columns else {}),
-                **({"generated": pool.generated} if generated else {}),
-                **({"cautions": " ".join(cautions(pool))} if lists_cautions else {}),
-            }
-        )
-    yield Table.of(pd.DataFrame(rows), "pool", len(pools), printed=200)
+    table = _filled(pd.DataFrame(map(_top_pick, pools[:MOST_ROWS])))
+    if "near_native" not in table:
+        yield Text(ONLY_AN_ORDER, "warning")
+    yield Table.of(table, "pool", len(pools), printed=200)
     if len(pools) > MOST_DESCRIBED:
         yield Text(f"Only the first {MOST_DESCRIBED} pools are described below.", "note")
+
+
+def _top_pick(pool: Pool) -> dict[str, object]:
+    best = best_first(pool)[0]
+    names = ("score", "near_native", "gdt_ts")
+    kinds = {type(verdict) for verdict in verdicts(pool)}
+    cautions = [words for kind, words in _IN_BRIEF.items() if kind in kinds]
+    return {
+        "pool": pool.name,
+        "models": len(pool),
+        "top_pick": "" if np.isnan(pool["score"][best]) else pool.models[best],
+        **{name: pool[name][best] if name in pool.columns else np.nan for name in names},
+        "cautions": "; ".join(["generated"] * pool.generated + cautions),
+    }
+
+
+def _filled(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the columns that are empty."""
+    return table.loc[:, (table.notna() & (table.astype("string") != "")).any()]
 
 
 def _evidence(pool: Pool, picks: Ints, clusters: pd.DataFrame, most_rows: int) -> Iterator[Block]:
@@ -121,16 +127,15 @@ def _evidence(pool: Pool, picks: Ints, clusters: pd.DataFrame, most_rows: int) -
 def _ranking(pool: Pool, most_rows: int) -> Table:
     """The best models, where those with a flag or a note are never crowded out."""
     order, marked = best_first(pool), np.zeros(len(pool), bool)
-    empty = set()
     for name in {"flag", "note"} & pool.columns.keys():
-        marked |= (is_set := pool[name] != "")
-        empty |= set() if is_set.any() else {name}
+        marked |= pool[name] != ""
     is_kept = marked[order] | (np.arange(len(pool)) < most_rows // 2)
     rows = order[np.argsort(~is_kept, kind="stable")[:most_rows]]
-    table = table_of(replace(pool, residue_columns={}).take(rows)).dropna(axis=1, how="all")
-    names = [name for name in dict.fromkeys([*_TELLING, *table.columns]) if name in table]
+    table = _filled(table_of(replace(pool, residue_columns={}).take(rows)).drop(columns="pool"))
     names = [
-        name for name in names if name not in {"pool", *empty} and not name.startswith("from_")
+        name
+        for name in dict.fromkeys([*_TELLING, *table.columns])
+        if name in table and not name.startswith("from_")  # the picks' bars show those
     ]
     return Table.of(table[names], "model", len(pool), printed=20)
 

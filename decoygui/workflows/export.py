@@ -54,8 +54,9 @@ def export(
         raise NothingChosen("There is no pool to export.")
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     endings = [ending_of(path, formats.FOR_POOLS) for path in paths]
-    for path in paths:
-        refuse_inputs(path, pools.pools)
+    for path, ending in zip(paths, endings, strict=True):
+        if ending != formats.PROJECT:  # which may be saved over itself
+            refuse_inputs(path, pools.pools)
 
     document = None  # HTML and PDF share one
     for path, ending in zip(paths, endings, strict=True):
@@ -110,6 +111,10 @@ def _write_whole(
 ) -> None:
     if ending in formats.TABLES:
         write_table(table_of(loaded.pools), path)
+    elif ending == formats.PROJECT:
+        from decoygui.workflows.projects import save_project
+
+        save_project(loaded, path, settings.records, job=job)
     elif len(loaded.pools) > 1:
         raise CannotWrite(
             f"{path} can hold one target, and there are {len(loaded.pools):,} pools. "

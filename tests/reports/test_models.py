@@ -33,7 +33,8 @@ def with_quality(pool, name="plddt", full=100):
 def test_files_of_one_model_come_back_byte_for_byte(tmp_path, by_energy):
     files = {
         "a.pdb": "REMARK mine\r\n" + samples.pdb_text(CHAINS[0]) + "END\nscore -5\n",
-        "b.cif": samples.mmcif_text(CHAINS[1:2]) + "loop_\n_after.item\n1\n",
+        "c.pdb": "TITLE long\n" + samples.ensemble_text(CHAINS[2:]) + "REMARK padding\n" * 80_000,
+        "b.cif": "# Terms of use\n" + samples.mmcif_text(CHAINS[1:2]) + "loop_\n_after.item\n1\n",
     }
     pool = by_energy(samples.only_pool(tmp_path / "in", {"all.zip": samples.zip_bytes(files)}))
     export(pool, f"{tmp_path}/out/")

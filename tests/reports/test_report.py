@@ -104,6 +104,12 @@ def test_a_method_with_no_calibration_says_so(by_energy):
     assert "cannot say" in caution
 
 
+def test_a_lone_model_gets_no_credit_for_agreeing_with_itself():
+    document = report([rank(noisy_pool(1), "consensus")], [], Job())
+    assert blocks(document, Pick)[0].profile is None
+    assert "says nothing" in document.blocks[2].text
+
+
 def test_the_methods_name_only_what_was_run(full):
     bare = methods_paragraph(rank(noisy_pool(4), "consensus"))
     assert "Consensus" in bare
