@@ -50,10 +50,11 @@ def similarities(
     reaches = np.full(effort.rounds, np.clip(d0, 4.5, 8) + 1, np.float32)
     reaches[0] -= 2
     best = np.zeros((len(firsts), len(seconds), 6), np.float32)
-    if effort.is_gdt_ts_only:
-        d0, best[..., 0], best[..., 5] = 0.0, np.nan, np.nan
     votes = [np.zeros((len(side), side.shape[2]), np.float32) for side in (firsts, seconds)]
-    search_pairs(firsts, seconds, np.array(effort.seeds), reaches, d0, best, *votes)
+    scale = 0.0 if effort.is_gdt_ts_only else d0
+    search_pairs(firsts, seconds, np.array(effort.seeds), reaches, scale, best, *votes)
+    if effort.is_gdt_ts_only:
+        best[..., [0, 5]] = np.nan
     return Similarities(
         best[..., 1:5].sum(axis=2, dtype=float) / (4 * length),
         best[..., :4].sum(axis=2, dtype=float) / (4 * length),

@@ -58,13 +58,12 @@ def search_pairs(
                 continue
             waiting = _sow(pair, shared, seeds, windows, weights, queue)
             _search(pair, shared, waiting, reaches, d0, weights, queue, seen, kept)
+            for score in range(6):
+                best[first, second, score] = largest(load(kept, 12 + score, 0))
+            totals = load(kept, 18, 0)
             winner = 0
-            for index in range(WIDTH):
-                for score in range(6):
-                    if kept[12 + score, index] > best[first, second, score]:
-                        best[first, second, score] = kept[12 + score, index]
-                if kept[18, index] > kept[18, winner]:
-                    winner = index
+            while kept[18, winner] < largest(totals):
+                winner += 1
             motion = _motion_in(kept, winner)
             for at in range(0, length, WIDTH):
                 gap = squared_gap(
@@ -162,8 +161,9 @@ def _search(
                 slot = int(mark * 4096) & (seen.shape[1] - 1)
                 if queue[15, column] >= 3 and seen[0, slot] != mark:
                     seen[0, slot] = mark
-                    for row in range(16):
-                        queue[row, survivors] = queue[row, column]
+                    if survivors < column:
+                        for row in range(16):
+                            queue[row, survivors] = queue[row, column]
                     survivors += 1
         waiting = survivors
         if waiting == 0:

@@ -8,6 +8,7 @@ import numpy as np
 from decoygui.arrays import Floats, Ints
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.gdt import QUICK, similarities
+from decoygui.geometry.pairwise import rmsd_matrix
 from decoygui.jobs.job import Job
 from decoygui.jobs.threads import spread
 from decoygui.pool import Pool
@@ -17,9 +18,12 @@ from decoygui.settings import setting
 # Work is counted in pairs times residues. Either budget takes a few seconds of one core.
 _EXACT_WORK = 6_000_000
 _QUICK_WORK = 60_000_000
-FEWEST_REFERENCES = 64
+FEWEST_REFERENCES = 80
 _MOST_REFERENCES = 512
 _RIDGE = 0.02
+_RMSD_SAMPLE = 768
+_RMSD_SCALE = 4.0  # angstroms at which the proxy for GDT_TS is a half
+_SLOPE_ROWS = 4000
 _CHECKED = 16  # decoys and references whose pairs are searched both ways
 _STAGE = "Taking the consensus"
 
@@ -89,24 +93,41 @@ def _from_all_pairs(pool: Pool, rows: Ints, job: Job) -> tuple[Floats, Floats]:
 
 def _from_references(pool: Pool, rows: Ints, count: int, job: Job) -> tuple[Floats, Floats]:
     length = len(pool.residues)
-    chosen = np.random.default_rng(0).choice(len(rows), count, replace=False)
-    references = pool.ca[rows[chosen]], pool.mask[rows[chosen]]
-    gdt = np.empty((len(rows), count), np.float32)
-    local = np.empty((len(rows), length), np.float32)
+    sample = np.random.default_rng(0).permutation(len(rows))[: max(_RMSD_SAMPLE, 4 * count)]
+    chosen, ca, mask = sample[:count], pool.ca[rows[sample]], pool.mask[rows[sample]]
+    gdt, proxy = np.empty((2, len(rows), count), np.float32)
+    local, mean_proxy = np.empty((len(rows), length), np.float32), np.empty(len(rows))
 
     def compare_with_references(part: slice) -> None:
-        found = similarities(pool.ca[rows[part]], pool.mask[rows[part]], *references, length, QUICK)
+        decoys = pool.ca[rows[part]], pool.mask[rows[part]]
+        found = similarities(*decoys, ca[:count], mask[:count], length, QUICK)
         gdt[part], local[part] = found.gdt_ts, found.first_agreement / count
+        closeness = np.fmax(_RMSD_SCALE / (_RMSD_SCALE + rmsd_matrix(*decoys, ca, mask)), 0)
+        proxy[part], mean_proxy[part] = closeness[:, :count], closeness.mean(axis=1)
 
     job.stage(_STAGE, len(rows))
-    spread(compare_with_references, len(rows), 1 + 2_000_000 // (count * length), job)
+    spread(compare_with_references, len(rows), 1 + 4_000_000 // (count * length), job)
 
-    whole = _weighted_mean(gdt, chosen) * _shortfall(pool, rows, chosen, gdt)
+    # RMSD is a hundred times cheaper, so we can see how far the references mislead about it, and
+    # take off the share of that error that GDT_TS has too (a control variate).
+    whole = _weighted_mean(gdt, chosen)
+    others = np.setdiff1d(np.arange(len(rows)), chosen)
+    if len(others):
+        slope = _slope(gdt[others[:_SLOPE_ROWS]], proxy[others[:_SLOPE_ROWS]])
+        whole[others] -= slope * (_weighted_mean(proxy, chosen) - mean_proxy)[others]
+    whole *= _shortfall(pool, rows, chosen, gdt)
     return np.clip(whole, 0, pool.mask.mean(axis=1)[rows]), local
 
 
+def _slope(gdt: Floats, proxy: Floats) -> float:
+    """Of a pair's GDT_TS on its proxy, beyond what each of its two models brings to all pairs."""
+    y, x = (each - each.mean(axis=0) for each in (gdt, proxy))
+    y, x = (each - each.mean(axis=1, keepdims=True) for each in (y, x))
+    return float(np.clip((x * y).sum() / ((x * x).sum() + 1e-6), 0, 2))
+
+
 def _weighted_mean(gdt: Floats, chosen: Ints) -> Floats:
-    """Each decoy's mean over the pool, from its (decoys, references) GDT_TS to the chosen rows.
+    """Each decoy's mean over the pool, from its (decoys, references) similarity to the chosen rows.
 
     Every reference has met the whole pool, so its own consensus is known. The weights are those
     that give the references theirs (Nystrom's method), which corrects for an unlucky sample.
