@@ -99,7 +99,8 @@ class Regressor(RegressorSettings, Learner):
         return self
 
     def scaled(self, rmsd: Floats) -> Floats:
-        return np.minimum(rmsd / self.cap_, 1)
+        scaled: Floats = np.minimum(rmsd / self.cap_, 1)
+        return scaled
 
     def estimate(self, features: Features, own: bool = False) -> Floats:
         """(decoys,) scaled RMSD."""

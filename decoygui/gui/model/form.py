@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from decoygui.embedding.layout import layout_of
 from decoygui.embedding.map_settings import MapSettings
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, Label, allow, counted, row_of, tool_button
+from decoygui.gui.controls import Choice, Label, allow, row_of, tool_button
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm
 from decoygui.gui.model import actions
@@ -17,6 +17,7 @@ from decoygui.gui.model.popup import popup_button
 from decoygui.gui.panel import Panel
 from decoygui.gui.scorers.stacking import scrolling
 from decoygui.gui.workbench import Workbench
+from decoygui.wording import counted
 
 _MAPS = {"Isomap": "isomap", "t-SNE of PCA": "tsne", "t-SNE of autoencoder": "tsne-autoencoder"}
 _SAMPLE_RESIDUES = 100  # the network is drawn for a protein this long until a pool is open
@@ -49,6 +50,7 @@ class ModelForm(Panel):
         self.place.clicked.connect(self._place_models)
 
         self.body.addWidget(scrolling(self.form), stretch=1)
+        self.body.addWidget(self.form.problem)  # where it cannot scroll out of view
         self.body.addWidget(self.diagram)
         self.body.addWidget(self.weights)
         self.body.addLayout(row_of(self.train, self.stop, self.save, self.open))

@@ -31,7 +31,9 @@ class Player(QWidget):
         self.viewer = StructureViewer("walk")
         self.play = tool_button("play", "Play or pause")
         self.play.setCheckable(True)
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1, accessibleName="Frame")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
+        self.slider.setAccessibleName("Frame")
         self.counter = Label(tone="muted")
         self._timer = QTimer(self)
         self._direction = 1

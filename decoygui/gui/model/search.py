@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton
 
 from decoygui.embedding.grid import PAPER_GRID, BadGrid, Grid, SearchSettings, read_grid
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, Label, allow, counted, row_of, tool_button
+from decoygui.gui.controls import Choice, Label, allow, row_of, tool_button
 from decoygui.gui.exporting import TABLE_KINDS
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
@@ -25,6 +25,7 @@ from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
+from decoygui.wording import counted
 
 if TYPE_CHECKING:
     from decoygui.embedding.search import Row
@@ -124,18 +125,17 @@ class SearchPanel(Panel):
         allow(self.stop, "" if going else "No search is running.", "You can resume it later.")
         allow(self.export, "" if rows else "There are no results yet.", "Export the table")
         self._allow_use()
-        if search and not fresh:
-            self.status.say("Out of date: the models have changed.", "warning")
-        elif rows:
-            tally = Counter(row.status for row in rows)
-            text = ", ".join(f"{count:,} {status}" for status, count in sorted(tally.items()))
-            self.status.say(f"{text}. Errors are in Å² per coordinate.", "muted")
-        else:
-            hint = "Choose a grid and search, to compare autoencoders with PCA."
-            self.status.say("Training the first model…" if request else hint, "muted")
+        hint = "Choose a grid and search, to compare autoencoders with PCA."
+        self.table.empty_text = "Training the first model…" if request else hint
+        tally = Counter(row.status for row in rows)
+        text = ", ".join(f"{count:,} {status}" for status, count in sorted(tally.items()))
+        self.status.set_tone("warning" if search and not fresh else "muted")
+        self.status.setText(
+            "Out of date: the models have changed." if search and not fresh else text
+        )
 
     def _allow_use(self) -> None:
-        why_not = "" if self.table.chosen else "Choose a row first."
+        why_not = "" if self.table.row else "Choose a row first."
         allow(self.use, why_not, "Train it again, as the current model.")
 
     def _choose(self, name: str) -> None:
@@ -198,7 +198,7 @@ class SearchPanel(Panel):
             self.bench.jobs.stop(request)
 
     def _use(self) -> None:
-        if (entry := self.state.current) and (row := self.table.chosen):
+        if (entry := self.state.current) and (row := self.table.row):
             self.bench.model_settings = replace(row.settings)
             analysis.train(self.bench, entry)
 

@@ -8,17 +8,19 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from decoygui.embedding.history import Epoch
-from decoygui.gui.controls import Label, counted
+from decoygui.gui.controls import Label
 from decoygui.gui.job_queue import Request
 from decoygui.gui.open_pool import Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.plot import Plot
 from decoygui.gui.theme import colours
 from decoygui.gui.workbench import Workbench
+from decoygui.wording import counted
 
 if TYPE_CHECKING:
     from decoygui.workflows.train import Training
 
+_PCA = "PCA on validation"
 _HEADROOM = 2.0  # times PCA's error; wild first epochs would flatten all the rest
 
 
@@ -31,7 +33,8 @@ class TrainingPanel(Panel):
         self.plot.addLegend(offset=(-10, 1), colCount=3)
         self.plot.setMouseEnabled(x=False, y=False)
         self.curves = {
-            name: self.plot.plot(name=name) for name in ("training", "validation", "PCA")
+            name: self.plot.plot(name=name, antialias=True)
+            for name in ("training", "validation", _PCA)
         }
         self.plot.restyle()
         self.summary = Label(wrap=True)
@@ -77,7 +80,7 @@ class TrainingPanel(Panel):
             pen = pg.mkPen(colour, width=2)
             self.curves[name].setData(numbers, values, pen=pen, symbolBrush=colour, **dots)
         dashes = pg.mkPen(theme.muted, width=1.5, style=Qt.PenStyle.DashLine)
-        self.curves["PCA"].setData(ends, [pca, pca], pen=dashes)
+        self.curves[_PCA].setData(ends, [pca, pca], pen=dashes)
         highest = min(max(*train, *validation), _HEADROOM * max(pca, validation[-1], train[-1]))
         top = 1.2 * max(highest, pca, 1e-6)  # leaves a strip for the legend
         self.plot.setRange(xRange=ends, yRange=(0, top), padding=0)

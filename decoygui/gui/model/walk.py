@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from decoygui.embedding.map_settings import NATIVE, WalkSettings, point_of
@@ -15,6 +16,7 @@ from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.panel import Panel
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
+from decoygui.pool import Pool
 
 if TYPE_CHECKING:
     from decoygui.workflows.walks import Walk
@@ -25,13 +27,15 @@ _LINE, _MIDDLE = "a line", "the middle"
 
 @dataclass(frozen=True)
 class _Route:
+    """Equal routes give the same walk, so a pool that only gained a column is not walked again."""
+
     entry: OpenPool
+    pool: Pool = field(compare=False)
+    sources: tuple[int, int]  # the ids of the pool's codes and of its native
     space: str
-    codes: int  # which array they are, so that a map made again is walked again
     settings: WalkSettings
     through: str | None
     line: tuple[tuple[int, ...], tuple[float, ...], tuple[float, ...] | None] | None
-    kept: object = field(compare=False)  # the codes, so that no other array takes their id
 
 
 class WalkPanel(Panel):
@@ -80,6 +84,7 @@ class WalkPanel(Panel):
         self.refresh_on(
             self.state.pool_changed, self.state.selection_changed, self.state.line_drawn
         )
+        self.space.textActivated.connect(self.state.embedding_wanted)
         self.player.moved.connect(self._follow_player)
         for queue in (bench.jobs, bench.lookups):
             queue.ended.connect(self._explain_failure)
@@ -115,6 +120,9 @@ class WalkPanel(Panel):
             return
         if route != self._route:
             self._walk(route)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._give_up("")  # takes its path out of the landscape
 
     def _offer(self, entry: OpenPool, spaces: list[str]) -> None:
         space, along = self.space.currentText(), self.along.currentText()
@@ -152,12 +160,12 @@ class WalkPanel(Panel):
             line = (axes, start, point_of(self.end.text()) or None)
         else:
             raise ValueError("Draw a line in the landscape, or type a point beside From.")
-        codes = entry.pool.embeddings[space]
+        sources = id(entry.pool.embeddings[space]), id(entry.pool.native)
         anchor = None if through == _MIDDLE else through
-        return _Route(entry, space, id(codes), settings, anchor, line, codes)
+        return _Route(entry, entry.pool, sources, space, settings, anchor, line)
 
     def _walk(self, route: _Route) -> None:
-        pool, model = route.entry.pool, route.entry.embedders[route.space]
+        pool, model = route.pool, route.entry.embedders[route.space]
 
         def work(job: Job) -> "Walk":
             from decoygui.embedding.walks import Line
