@@ -1,6 +1,7 @@
-"""Asking for files. Every dialog starts in the folder of the last one."""
+"""Asking for files. A dialog starts in the folder of the last one, or `beside` some inputs."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -8,9 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from decoygui.gui.controls import without_icons
 
 
-def ask_to_open(parent: QWidget, title: str, kinds: str = "", several: bool = False) -> list[Path]:
+def ask_to_open(
+    parent: QWidget, title: str, kinds: str = "", several: bool = False, beside: Sequence[Path] = ()
+) -> list[Path]:
     """`kinds` is like ``Tables (*.csv *.tsv);;All files (*)``. Cancel gives an empty list."""
     dialog = QFileDialog(parent, title, filter=kinds)
+    for path in beside[:1]:
+        dialog.setDirectory(str(path if path.is_dir() else path.parent))
     dialog.setFileMode(dialog.FileMode.ExistingFiles if several else dialog.FileMode.ExistingFile)
     return _ask(dialog)
 

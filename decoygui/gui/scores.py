@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter
 
 from decoygui.columns import Role
 from decoygui.gui.colouring import colour_numbers
-from decoygui.gui.controls import Choice, Label, row_of, titled
+from decoygui.gui.controls import Choice, ShortLabel, allow, row_of, titled
 from decoygui.gui.landscape.scatter import Scatter
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
@@ -27,6 +27,7 @@ _HEADINGS = {
     "models": "How many have both values.",
 }
 _NO_LABEL = "To judge the scores, set the native (Pool menu) or join a table of labels."
+_GENERATED = " Generated decoys are no evidence of how well a score selects."
 
 
 class ScoresPanel(Panel):
@@ -34,8 +35,8 @@ class ScoresPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.label = Choice("What the scores are judged against", 10)
-        self.caution = Label(tone="muted")
+        self.label = Choice()
+        self.caution = ShortLabel(tone="muted")
         self.table = RecordTable(_HEADINGS, stretch=0)
         self.scatter = Scatter("score against label", self.state)
         self.scatter.key.setFixedWidth(0)
@@ -47,10 +48,11 @@ class ScoresPanel(Panel):
         halves.addWidget(self.table)
         halves.addWidget(self.scatter)
         halves.setSizes([1000, 1000])
-        self.body.addLayout(row_of("Against", self.label, self.caution, None))
+        self.body.addLayout(row_of("Against", self.label, self.caution))
         self.body.addWidget(halves, 1)
         self.setFocusProxy(self.table)
         self.table.chosen.connect(self._choose)
+        self.scatter.hovered.connect(self._describe)
         state = self.state
         self.refresh_on(state.visible_changed, state.selection_changed, state.marks_changed)
         self.refresh_on(self.label.activated)
@@ -60,16 +62,13 @@ class ScoresPanel(Panel):
         columns = pool.columns.values() if pool is not None else ()
         labels = [each.name for each in columns if each.role is Role.LABEL and each.is_numeric]
         label = self.label.offer(labels, self.label.currentText(), "gdt_ts")
-        self.label.setEnabled(bool(labels))
+        allow(self.label, "" if labels else _NO_LABEL, "What the scores are judged against")
+        self._describe(None)
         if pool is None or not labels:
             self._judged, self.table.empty_text = (None, ""), _NO_LABEL
-            self.caution.say("")
             self.table.fill([])
             self.scatter.say(" ")
             return
-        self.caution.say(
-            " Generated decoys are no evidence of how well a score selects." * pool.generated
-        )
         if self._judged != (pool, label):
             self._judged, self.table.empty_text = (pool, label), ""
             self.bench.lookups.submit(
@@ -83,6 +82,13 @@ class ScoresPanel(Panel):
     def _list(self, found: "list[Agreement]") -> None:
         records = [(a.score, a.pearson, a.spearman, a.loss, a.models) for a in found]
         self.table.fill(records, lambda record: record[0] == self._score)
+
+    def _describe(self, row: int | None) -> None:
+        pool = self.state.pool
+        if pool is not None and row is not None and row < len(pool):
+            self.caution.setText(f" {pool.models[row]}")
+        else:
+            self.caution.setText(_GENERATED if pool is not None and pool.generated else "")
 
     def _choose(self, record: Record) -> None:
         self._score = record[0]

@@ -1,5 +1,6 @@
 import csv
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from PySide6.QtWidgets import QTextBrowser
 
 from decoygui.gui import inputs
 from decoygui.gui.open_pool import Result
+from decoygui.io.loading import read_structure
+from decoygui.io.pdb import write_pdb
 from tests.gui.using import (
     LEFT,
     NATIVE,
@@ -20,6 +23,7 @@ from tests.gui.using import (
     press,
     write_models,
 )
+from tests.pools import random_sequence
 
 
 @pytest.fixture
@@ -65,7 +69,7 @@ def test_a_native_adds_labels_and_changes_no_score(qtbot, opened, finish):
     state = opened.bench.state
     before = state.pool["score"]
     with answering(NATIVE):
-        press(opened, "Ctrl+N")
+        press(opened, "Ctrl+Shift+N")
     finish(opened.bench)
     assert state.pool["score"] is before
     assert state.pool.models[state.pool["rmsd"].argmin()] == "model_0.pdb"
@@ -174,3 +178,18 @@ def test_a_second_drop_is_a_second_pool(opened, tmp_path, finish):
     assert cells(pools.table, "models") == ["12", "4"]
     click_cell(pools.table, 0)
     assert len(cells(panel(opened, "Ranking").table, "model")) == 12
+
+
+def test_a_design_run_is_one_table_of_one_model_pools(window, tmp_path, finish):
+    residues, atoms = read_structure(NATIVE)
+    for number in range(3):
+        design = replace(residues, sequence=random_sequence(len(residues), number))
+        write_pdb(tmp_path / "run" / f"design_{number}.pdb", design, atoms[None])
+    drop(window, tmp_path / "run")
+    finish(window.bench)
+    assert cells(panel(window, "Ranking").table, "rank") == ["1", "1", "1"]
+    for title in window.workspace.slots:
+        panel(window, title)
+    finish(window.bench)
+    assert not any(request.error for request in window.bench.history)
+    assert not window.menus.actions["Train"].isEnabled()

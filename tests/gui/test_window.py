@@ -108,7 +108,7 @@ def test_theme_and_layout_are_remembered_and_the_layout_resets(ranked, show):
 
 def test_the_plot_in_view_is_saved_from_the_keyboard(ranked, tmp_path):
     with answering(tmp_path / "landscape.svg"):
-        press(ranked, "Ctrl+Shift+S")
+        press(ranked, "Ctrl+Shift+P")
     assert "pca, axis 1" in (tmp_path / "landscape.svg").read_text()
 
 

@@ -56,7 +56,7 @@ class Scatter(Plot):
     def place(self, x: Floats, y: Floats) -> None:
         pool = self._state.pool
         self.points = np.array([x, y], np.float32)
-        self._placed = np.isfinite(self.points).all(axis=0)
+        self._placed = np.isfinite(self.points[0]) & np.isfinite(self.points[1])
         shown = self._state.visible & self._placed
         worst_first = np.arange(len(x))
         if pool is not None and "rank" in pool.columns:

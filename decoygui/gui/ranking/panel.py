@@ -61,6 +61,7 @@ class RankingPanel(Panel):
         header = self.table.horizontalHeader()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer_columns)
+        self.refresh_on(bench.jobs.started, bench.jobs.ended)
         self.state.pools_changed.connect(self._update_rows)
         self.state.visible_changed.connect(self._update_rows)
         self.refresh_on(
@@ -78,6 +79,8 @@ class RankingPanel(Panel):
         self._followed = (state.current, state.row)
         self.table.follow_current_row(scroll=moved)
         why = state.current.outdated.get(Result.RANKING) if state.current else ""
+        if "rank" in self.table.rows.sheet.columns and self.bench.jobs.find("rank", state.current):
+            why = "a new ranking is on its way"
         self.outdated.say(f"Out of date: {why}." if why else "")
         self.verdicts.say(" ".join(state.current.verdicts) if state.current and not why else "")
 

@@ -48,12 +48,15 @@ class Commands:
             inputs.add_files(self._bench, self._state.current, paths)
 
     def join_table(self) -> None:
-        for path in ask_to_open(self._parent, "Join a Table of Scores", _TABLES, several=True):
+        beside = self._state.current.paths if self._state.current else []
+        for path in ask_to_open(self._parent, "Join a Table of Scores", _TABLES, True, beside):
             inputs.join_table(self._bench, path)
 
     def choose_native(self) -> None:
         if entry := self._state.current:
-            for path in ask_to_open(self._parent, "Choose the Native Structure"):
+            for path in ask_to_open(
+                self._parent, "Choose the Native Structure", beside=entry.paths
+            ):
                 inputs.set_native(self._bench, entry, path)
 
     def use_as_native(self, model: str | None = None) -> None:

@@ -127,7 +127,7 @@ class Menus:
             add(text, partial(lambda rows, what: do.export(rows(), what), rows, what), keys, need)
         tip = "Save the plot or structure that you last clicked, as PNG or SVG."
         upper = self._window.workspace.upper_tabs
-        add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+S", self._no_pool, tip=tip)
+        add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+P", self._no_pool, tip=tip)
         menu.addSeparator()
         add("Close Pool", do.close_pool, "Ctrl+W", self._no_pool)
         add("Close All Pools", lambda: do.close_pools(state.pools), "Ctrl+Shift+W", self._no_pool)
@@ -189,7 +189,7 @@ class Menus:
         add("Join Score Table…", do.join_table, "Ctrl+J", self._no_pool, tip=tip)
         menu.addSeparator()
         tip = "It adds RMSD, GDT, TM-score and lDDT, and never changes a score."
-        add("Set Native…", do.choose_native, "Ctrl+N", self._no_pool, tip=tip)
+        add("Set Native…", do.choose_native, "Ctrl+Shift+N", self._no_pool, tip=tip)
         add("Use Model as Native", do.use_as_native, need=self._no_row)
         add("See Native's Match", lambda: window.pools_panel().show_match(), need=self._no_native)
         menu.addSeparator()

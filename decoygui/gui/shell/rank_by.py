@@ -21,6 +21,8 @@ class RankBy(Choice):
         super().__init__(characters=16)
         self._bench = bench
         self.setAccessibleName("Rank by")
+        # After a click, the arrow keys should still step through the table.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.activated.connect(self._rank)
 
     def refresh(self) -> None:

@@ -90,7 +90,7 @@ class Banner(QFrame):
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
         self.label = Label(wrap=True)
         self.close_button = tool_button("close", "Close this message", self.clear)
-        self._lines: list[str] = []
+        self._messages: dict[str, tuple[str | None, str]] = {}  # each text, its topic and its tone
         layout = row_of(self.label, self.close_button)
         layout.setContentsMargins(10, 3, 3, 3)
         layout.setStretchFactor(self.label, 1)
@@ -98,11 +98,18 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
-    def say(self, text: str, tone: str) -> None:
-        self._lines = [*(line for line in self._lines if line != text), text][-3:]
-        self.label.say("\n".join(self._lines), tone)
-        self.show()
+    def say(self, text: str, tone: str, topic: str | None = None) -> None:
+        self._messages[text] = (topic, tone)
+        self._show()
 
-    def clear(self) -> None:
-        self._lines = []
-        self.hide()
+    def clear(self, topic: str | None = None) -> None:
+        """Take down all the messages, or those of a job that is being done again."""
+        kept = {text: about for text, about in self._messages.items() if about[0] != topic}
+        self._messages = {} if topic is None else kept
+        self._show()
+
+    def _show(self) -> None:
+        texts = list(self._messages)[-3:]
+        failed = any(self._messages[text][1] == "problem" for text in texts)
+        self.label.say("\n".join(texts), "problem" if failed else "warning")
+        self.setVisible(bool(texts))

@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
         for queue in (bench.jobs, bench.lookups):
             queue.published.connect(self._show_notice)
             queue.ended.connect(self._show_outcome)
-        bench.jobs.started.connect(self._clear_banner)
+            queue.started.connect(self._clear_banner)
         bench.jobs.published.connect(partial(analysis.show_first_order, bench))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -158,16 +158,15 @@ class MainWindow(QMainWindow):
             apply_theme(self.theme)
 
     def _clear_banner(self, request: Request) -> None:
-        if request.topic == "open":
-            self.banner.clear()
+        self.banner.clear(None if request.topic == "open" else request.topic)
 
     def _show_notice(self, request: Request, event: object) -> None:
         if isinstance(event, Notice) and request.topic in _NOTICES_SHOWN:
-            self.banner.say(event.text, "warning")
+            self.banner.say(event.text, "warning", request.topic)
 
     def _show_outcome(self, request: Request) -> None:
         if request.status is Status.FAILED and not self.workspace.shows(request.topic):
-            self.banner.say(f"{request.title} failed. {request.problem}", "problem")
+            self.banner.say(f"{request.title} failed. {request.problem}", "problem", request.topic)
         elif request.status is Status.DONE and request.topic == "export":
             self.status.tip.setText(f"{request.title} is done.")
 
