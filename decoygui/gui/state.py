@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoStack
 
@@ -77,6 +79,10 @@ class State(QObject):
     def listed(self) -> list[OpenPool]:
         """The pools in the table."""
         return self.pools if self.all_pools else [self.current] if self.current else []
+
+    def joined(self, array: str) -> NDArray[Any]:
+        """One of the listed pools' arrays, such as "flags", end to end."""
+        return np.concatenate([np.zeros(0, bool), *map(attrgetter(array), self.listed)])
 
     def top_rows(self, count: int) -> Ints:
         """The best models of the current pool, best first. None before it is ranked."""
@@ -157,8 +163,9 @@ class State(QObject):
 
     def select_across(self, rows: Rows, row: int | None = None) -> None:
         for each in self.listed:
-            each.selected = np.zeros(len(each.pool), bool)
-            each.selected[rows.get(each, [])] = True
+            each.selected = np.zeros(len(each.selected), bool)
+            if each in rows:
+                each.selected[rows[each]] = True
         if self.current is not None:
             own, pool = self.selection, self.current.pool
             if row is None and len(own):

@@ -99,13 +99,19 @@ class Sheet:
             ties = sorted_keys[1:] == sorted_keys[:-1]
             ties |= np.isnan(sorted_keys[:-1])
             if ties.any():
-                by_rank = self.order("rank", False) if name != "rank" else np.arange(len(self))
+                by_rank = self._by_score() if name == "rank" else self.order("rank", False)
                 places = np.empty(len(self), np.int64)
                 places[by_rank] = np.arange(len(self))
                 groups = np.append(0, np.cumsum(~ties))
                 order = by_rank[np.sort(groups * len(self) + places[order]) % len(self)]
             self._orders[name, descending] = order
         return self._orders[name, descending]
+
+    def _by_score(self) -> Ints:
+        """Orders the equal ranks of different pools: in a design run, every model is first."""
+        if not self.is_numeric("score"):
+            return np.arange(len(self))
+        return np.argsort(-self.joined(lambda each: self.values_in(each, "score")), kind="stable")
 
 
 def _alphabetical_places(texts: NDArray[Any]) -> NDArray[np.float64]:

@@ -72,13 +72,13 @@ class Menus:
         return "" if self._state.current else "Open models first."
 
     def _no_selection(self) -> str:
-        return "" if self._state.selections else "Select models first."
+        return "" if self._state.joined("selected").any() else "Select models first."
 
     def _no_row(self) -> str:
         return "" if self._state.row is not None else "Select a model first."
 
     def _no_flags(self) -> str:
-        return "" if exporting.flagged_rows(self._state.listed) else "No model is flagged."
+        return "" if Flag.FLAGGED in self._state.joined("flags") else "No model is flagged."
 
     def _no_ranking(self) -> str:
         ranked = self._state.pool is not None and "rank" in self._state.pool.columns
@@ -98,7 +98,7 @@ class Menus:
         )
 
     def _nothing_hidden(self) -> str:
-        hidden = not all(each.visible.all() for each in self._state.listed)
+        hidden = not self._state.joined("visible").all()
         return "" if hidden else "Every model is in view."
 
     def _file_menu(self, menu: QMenu) -> None:

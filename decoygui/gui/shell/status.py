@@ -7,11 +7,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar
 from decoygui.gui.controls import Label, ShortLabel, row_of, tool_button
 from decoygui.gui.job_queue import JobQueue, Request
 from decoygui.gui.jobs_panel import JobProgress
-from decoygui.gui.open_pool import Flag
 from decoygui.gui.workbench import Workbench
 from decoygui.wording import counted
-
-_COUNTED = (Flag.FLAGGED, Flag.REJECTED)
 
 
 class StatusBar(QStatusBar):
@@ -41,12 +38,10 @@ class StatusBar(QStatusBar):
         self._show_job()
 
     def _count(self) -> None:
-        entries = self._bench.state.listed
-        totals = np.zeros(5, int)
-        for each in entries:
-            masks = (each.visible, each.selected, *(each.flags == int(flag) for flag in _COUNTED))
-            totals += (len(each.pool), *map(np.count_nonzero, masks))
-        models, shown, selected, flagged, rejected = totals.tolist()
+        state = self._bench.state
+        entries, flags = state.listed, state.joined("flags")
+        masks = (state.joined("visible"), state.joined("selected"), flags > 0, flags < 0)
+        models, (shown, selected, flagged, rejected) = len(flags), map(np.count_nonzero, masks)
         parts = [
             counted(models, "model") + (f" in {len(entries):,} pools" if len(entries) > 1 else ""),
             f"{shown:,} in view" if shown < models else "",
