@@ -18,7 +18,7 @@ from decoygui.embedding.settings import TrainSettings
 from decoygui.embedding.trials import Outcome, Trial, run_trial
 from decoygui.jobs.job import Cancelled, Job
 
-RUNGS = ((0.15, 0.4), (0.45, 0.4))  # the share of the epochs, and the share of rivals that go on
+RUNGS = ((0.1, 0.3), (0.3, 0.4))  # the share of the epochs, and the share of rivals that go on
 _FEWEST_KEPT = 2
 _GRAPHS_PER_WORKER = 16  # TensorFlow never frees what it has compiled
 
