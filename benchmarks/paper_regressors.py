@@ -14,12 +14,15 @@ from sklearn.metrics import explained_variance_score, mean_squared_error
 
 from benchmarks.generated import PAPER_NATIVES, generated_pool
 from benchmarks.timing import REAL_DATA
+from decoygui.columns import Column, Role
 from decoygui.embedding.settings import RECIPES
+from decoygui.geometry.superposition import rmsd
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.scoring.proteins import folds_of, protein_numbers
 from decoygui.scoring.regressor import Example, Regressor, difficulty_of
 from decoygui.scoring.regressor_settings import REGRESSIONS
+from decoygui.workflows.compare import set_native
 from decoygui.workflows.load import load
 from decoygui.workflows.targets import load_targets
 
@@ -43,7 +46,11 @@ def generated_pools(count: int) -> list[Pool]:
     """Decoys nearer than the paper's best are dropped, which gives each pool its difficulty."""
     pools = []
     for name, lowest in PAPER_LOWEST.items():
-        pool = load(generated_pool(name, count, "silent"), native=PAPER_NATIVES / f"{name}.pdb")
+        pool = set_native(
+            load(generated_pool(name, count, "silent")), PAPER_NATIVES / f"{name}.pdb"
+        )
+        values = rmsd(pool.ca, pool.mask, pool.native.ca, pool.native.mask)
+        pool = pool.with_columns(Column("rmsd", values, Role.LABEL))
         pools.append(replace(pool.take(np.flatnonzero(pool["rmsd"] >= lowest)), name=name))
     return pools
 

@@ -4,19 +4,26 @@ import numpy as np
 
 from decoygui.arrays import Floats
 
-_RIDGE = 0.01  # on standardised features; settles those that are constant or alike
+# A feature that hardly varied in training is not magnified, or the first pool in which it does
+# vary would get wild answers.
+_LEAST_SCALE = 0.2
 
 
-def fit_regression(features: Floats, values: Floats, weights: Floats, sigmoid: bool) -> Floats:
-    """(3, features + 1): means, scales and coefficients, with the intercept last."""
+def fit_regression(
+    features: Floats, values: Floats, weights: Floats, ridges: Floats, sigmoid: bool
+) -> Floats:
+    """(3, features + 1): means, scales and coefficients, with the intercept last.
+
+    `ridges` has the penalty on each feature's coefficient, once the feature is standardised.
+    """
     weights = weights / weights.sum()
     known = ~np.isnan(features) * weights[:, None]
     means = np.nansum(features * known, axis=0) / np.maximum(known.sum(axis=0), 1e-12)
     scales = np.sqrt(np.nansum((features - means) ** 2 * known, axis=0))
     fitted = np.zeros((3, features.shape[1] + 1))
-    fitted[0, :-1], fitted[1] = means, np.append(np.maximum(scales, 1e-3), 1)
+    fitted[0, :-1], fitted[1] = means, np.append(np.maximum(scales, _LEAST_SCALE), 1)
     inputs = _standardised(features, fitted)
-    ridge = np.append(np.full(features.shape[1], _RIDGE), 0)
+    ridge = np.append(ridges, 0)
     if sigmoid:
         fitted[2] = _fit_perceptron(inputs, values, weights, ridge / 16)  # its slope is 1/4
     else:

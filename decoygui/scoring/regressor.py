@@ -23,6 +23,7 @@ SHIPPED = Path(__file__).parents[1] / "resources" / "regressor.scorer"
 _FEWEST_LABELS = 10
 _COMPLETE = 0.8  # a shorter model's RMSD is low for the wrong reason, so it teaches nothing
 _CAP_PERCENTILE = 95
+_RIDGE, _POOL_RIDGE = 0.01, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,8 +118,12 @@ class Regressor(RegressorSettings, Learner):
         usable = np.concatenate([each.usable for each in examples])
         rmsd = np.concatenate([each.rmsd for each in examples])[usable]
         weights = 1 / np.repeat(counts, counts)
-        sigmoid = self.regression == "perceptron"
-        return fit_regression(np.concatenate(inputs)[usable], self.scaled(rmsd), weights, sigmoid)
+        # A feature of the whole pool has been seen once a pool, not once a decoy: with few pools
+        # it would fit their accidents.
+        of_pools = ~np.any([np.ptp(each, axis=0) > 0 for each in inputs], axis=0)
+        ridges = _RIDGE + of_pools * _POOL_RIDGE / len(examples)
+        features, sigmoid = np.concatenate(inputs)[usable], self.regression == "perceptron"
+        return fit_regression(features, self.scaled(rmsd), weights, ridges, sigmoid)
 
     def _predict(self, pool: Pool, job: Job) -> Scores:
         own = pool.residues.sequence == self.own_sequence_
