@@ -20,7 +20,7 @@ class _Input(click.Path):
         return path
 
 
-class Output(click.ParamType):
+class Output(click.ParamType[Path | str]):
     """A file to write, with one of these endings if there are any."""
 
     name = "file"

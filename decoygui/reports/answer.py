@@ -43,14 +43,14 @@ def answer(pool: Pool, picks: Ints) -> list[Block]:
     qualities = [quality_of(pool, row) for row in picks]
     reasons = [explain(pool, row) for row in picks]
     effects = [abs(effect) for each in reasons if each for effect in each.effects.values()]
-    drawn = pictures(pool, picks, [each and each.values for each in qualities])
+    drawn = pictures(pool, picks, [each.values if each else None for each in qualities])
     for row, picture, quality, why in zip(picks, drawn, qualities, reasons, strict=True):
         blocks.append(
             Pick(
                 int(pool["rank"][row]),
                 pool.models[row],
                 picture,
-                quality and figures.profile(quality.values, pool.residues),
+                figures.profile(quality.values, pool.residues) if quality else None,
                 _lines(pool, row, quality, why),
                 why.effects if why else {},
                 max([*effects, 0.01]),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +47,7 @@ def write_pdf(document: Document, path: Path) -> None:
         paragraph(document.title, 21, bold=True),
         paragraph(document.subtitle, 9, textColor=MUTED),
     ]
-    for before, block in pairwise([None, *document.blocks]):
+    for before, block in zip([None, *document.blocks], document.blocks, strict=False):
         if isinstance(before, Heading) and isinstance(block, Figure):
             story[-1].keepWithNext = True  # not for a table, which would move to a new page whole
         story += _flowables(block)

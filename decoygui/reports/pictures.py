@@ -60,7 +60,7 @@ def _painted(residues: Residues, ca: Floats, mask: Bools, colours: Floats) -> by
 
     # Each face is painted twice: dark and swollen a little further back, and then as it is.
     order = np.argsort(np.concatenate([depth - _OUTLINE_BEHIND, depth]))
-    polygons, paints = corners[order % len(depth), :, :2], shades[order].clip(0, 1).tolist()
+    polygons, paints = list(corners[order % len(depth), :, :2]), shades[order].clip(0, 1).tolist()
     widths = np.where(order < len(depth), 0.9, 0.25)
     axes.add_collection(
         PolyCollection(polygons, fc=paints, ec=paints, lw=widths, joinstyle="round"), autolim=False

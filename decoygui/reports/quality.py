@@ -72,7 +72,7 @@ def top_rows(pool: Pool, count: int) -> Ints:
     rows = best_first(pool)
     rows = rows[~np.isnan(pool["score"][rows])]
     firsts = np.unique(pool.first_copy[rows], return_index=True)[1]
-    return rows[np.sort(firsts)[:count]]
+    return np.asarray(rows[np.sort(firsts)[:count]])
 
 
 def method_of(pool: Pool) -> str:

@@ -20,7 +20,7 @@ class RepeatedTags(Notice):
 
 def original_of(pool: Pool, row: int) -> Original | None:
     """Generated decoys keep their label, which a file of many may hold only once."""
-    original = pool.originals and pool.originals.record(row)
+    original = pool.originals.record(row) if pool.originals else None
     if original is None or not pool.generated or original.ending == ".cif":
         return original
     if GENERATED_REMARK in original.header + original.body:

@@ -74,7 +74,7 @@ def _widened(table: pd.DataFrame) -> pd.DataFrame:
     """Single precision by its shortest digits, so that 0.1 is not written as 0.1000000015."""
     single = table.select_dtypes(np.float32)
     return table.assign(
-        **{name: single[name].to_numpy().astype(str).astype(float) for name in single}
+        **{str(name): single[name].to_numpy().astype(str).astype(float) for name in single}
     )
 
 
