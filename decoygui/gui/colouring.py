@@ -31,6 +31,12 @@ def colour_map(name: str = "Viridis", steps: int = 256) -> Bytes:
     return np.ascontiguousarray(table, np.uint8)
 
 
+def map_for_points(name: str, steps: int = 256) -> Bytes:
+    """Without the darkest end of a sequential map, where that would vanish on a dark ground."""
+    lost = steps // 7 if colours() is DARK and name != "Blue-red" else 0
+    return colour_map(name, steps + lost)[lost:]
+
+
 @dataclass(frozen=True)
 class Colouring:
     """An index for each value into 256 colours, and what a legend needs."""
@@ -63,9 +69,7 @@ def colour_numbers(
     scaled = (values.astype(np.float32) - span[0]) * ((_EMPTY - 1) / (span[1] - span[0] or 1))
     np.clip(scaled, 0, _EMPTY - 1, out=scaled)
     scaled[np.isnan(scaled)] = _EMPTY
-    # The darkest end of a sequential map would vanish on a dark ground.
-    lost = 36 if colours() is DARK and map_name != "Blue-red" else 0
-    palette = np.vstack([colour_map(map_name, _EMPTY + lost)[lost:], _rgba([GREY])])
+    palette = np.vstack([map_for_points(map_name, _EMPTY), _rgba([GREY])])
     return Colouring(scaled.astype(np.uint8), palette, span)
 
 

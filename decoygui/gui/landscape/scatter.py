@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from decoygui.arrays import Floats, Ints
-from decoygui.gui.colouring import Colouring, colour_map
+from decoygui.gui.colouring import Colouring, map_for_points
 from decoygui.gui.landscape.dots import Density, Dots, Symbols
 from decoygui.gui.landscape.gestures import Gestures
 from decoygui.gui.landscape.legend import Legend
@@ -79,7 +79,7 @@ class Scatter(Plot):
 
     def colour_by_density(self, map_name: str) -> None:
         self._colouring = None
-        palette = colour_map(map_name)
+        palette = map_for_points(map_name)
         self.density.show_points(self._drawn, palette)
         self._show_key("density", Colouring(np.zeros(0, np.uint8), palette, (0, 1)), dense=True)
 
