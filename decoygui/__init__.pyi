@@ -44,6 +44,8 @@ from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table
 from .workflows.maps import make_map as make_map
+from .workflows.projects import open_project as open_project
+from .workflows.projects import save_project as save_project
 from .workflows.rank import analyse as analyse
 from .workflows.rank import rank as rank
 from .workflows.search import search as search

@@ -44,6 +44,9 @@ class Pool:
     originals: Originals | None = None
     generated: bool = False  # made from a native, so no evidence of selection accuracy
     selection: str = ""  # the residue selection that it was narrowed by
+    # The trained models and the settings behind its results, for a project to keep: an embedder by
+    # its embedding's name, a scorer by its method's, "ranking", "clusters" and "test errors".
+    makers: Mapping[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.models)
@@ -94,6 +97,9 @@ class Pool:
 
     def with_embedding(self, name: str, codes: Floats) -> Self:
         return replace(self, embeddings={**self.embeddings, name: codes})
+
+    def with_makers(self, makers: Mapping[str, Any]) -> Self:
+        return replace(self, makers={**self.makers, **makers})
 
     def without_labels(self) -> Self:
         """What a scorer is allowed to see."""

@@ -73,11 +73,10 @@ def command(
         loaded = load_inputs(paths, job, native, scores, residues)
         for pool in loaded.pools:
             pool = rank(_embedded(pool, settings.space, embedding, job), method, job)
-            pool = cluster(pool, settings, job)
-            if best:
-                pool = pool.take(best_distinct(pool, best, apart, job))
-            pools.append(pool)
-    loaded = replace(loaded, pools=pools)
+            pools.append(cluster(pool, settings, job))
+        loaded = replace(loaded, pools=pools)  # a project keeps every model, with its marks
+        if best:
+            pools = [pool.take(best_distinct(pool, best, apart, job)) for pool in pools]
     if summary or best:
         deliver(
             pd.concat(map(cluster_table, pools)) if summary else table_of(pools), outputs, loaded
@@ -95,5 +94,6 @@ def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool
     if space == "pca" and space not in pool.embeddings:
         from decoygui.embedding.pca import PCA
 
-        pool = pool.with_embedding(space, PCA(latent=_PCA_AXES).fit_transform(pool, job))
+        pca = PCA(latent=_PCA_AXES)
+        pool = pool.with_embedding(space, pca.fit_transform(pool, job)).with_makers({space: pca})
     return pool

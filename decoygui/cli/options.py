@@ -25,12 +25,13 @@ class Output(click.ParamType[Path | str]):
 
     name = "file"
 
-    def __init__(self, *endings: str) -> None:
+    def __init__(self, *endings: str, or_project: bool = False) -> None:
         self._endings = endings
+        self._takes_project = or_project or formats.PROJECT in endings
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
-        if formats.PROJECT not in self._endings or Path(value).suffix != formats.PROJECT:
+        if not self._takes_project or Path(value).suffix.lower() != formats.PROJECT:
             _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
         if not self._endings:
             return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)

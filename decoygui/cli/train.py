@@ -1,6 +1,7 @@
 """``decoygui train``."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,10 @@ import click
 
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
+from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.settings import TrainSettings
-from decoygui.reports.formats import ENCODER
+from decoygui.reports.formats import ENCODER, PROJECT
 
 
 @click.command("train")
@@ -21,8 +23,9 @@ from decoygui.reports.formats import ENCODER
     "-o",
     "--output",
     metavar="MODEL",
-    type=options.Output(),
-    help="Save the model here, for rank --embedding. NAME.keras gets the encoder, for Keras.",
+    type=options.Output(or_project=True),
+    help="Save the model here, for rank --embedding. NAME.keras gets the encoder, for Keras, and "
+    "NAME.decoyproj a project with the model in it.",
 )
 @options.as_json
 def command(
@@ -36,8 +39,11 @@ def command(
     settings = TrainSettings(**chosen)
     settings.check()
     with terminal_job() as job:
-        training = train(only_pool(load_inputs(paths, job, None, (), residues)), settings, job)
-    if output is not None:
+        loaded = load_inputs(paths, job, None, (), residues)
+        training = train(only_pool(loaded), settings, job)
+    if output is not None and output.suffix.lower() == PROJECT:
+        deliver_pools(replace(loaded, pools=[training.pool]), [output])
+    elif output is not None:
         from decoygui.reports.inputs import refuse_inputs
         from decoygui.workflows.export import export_encoder
 

@@ -1,6 +1,7 @@
 """Putting a pool and more of its models together."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from decoygui.amino_acids import ATOM_SLOTS
 from decoygui.arrays import Floats, Ints
 from decoygui.columns import Column, Role
 from decoygui.io.assembly import with_details
-from decoygui.io.models import Record
+from decoygui.io.models import Identity
 from decoygui.io.rereading import FileOriginals
 from decoygui.io.scores.score_lines import TOTAL
 from decoygui.io.scores.vocabulary import free_name
@@ -44,20 +45,30 @@ class Joined:
     def record(self, row: int) -> Original | None:
         if row >= len(self.earlier):
             return self.added.record(row - len(self.earlier))
-        return self.earlier.originals and self.earlier.originals.record(row)
+        return self.earlier.originals.record(row) if self.earlier.originals else None
+
+
+class Load(Protocol):
+    """The originals of models that were read together, from their files or from a project."""
+
+    @property
+    def identities(self) -> list[Identity]: ...
+
+    @property
+    def imported(self) -> tuple[str, ...]: ...
+
+
+def loads_of(originals: Originals | None) -> list[Load]:
+    """Every load that went into a pool, with the models that it has dropped since."""
+    if isinstance(originals, Excerpt):
+        return loads_of(originals.whole)
+    if isinstance(originals, Joined):
+        return [*loads_of(originals.earlier.originals), originals.added]
+    return [] if originals is None else [cast(Load, originals)]
 
 
 def files_of(originals: Originals | None) -> list[FileOriginals]:
-    """Every load that went into a pool, with the models that it has dropped since."""
-    if isinstance(originals, Excerpt):
-        return files_of(originals.whole)
-    if isinstance(originals, Joined):
-        return [*files_of(originals.earlier.originals), originals.added]
-    return [originals] if isinstance(originals, FileOriginals) else []
-
-
-def identity(record: Record) -> tuple[str, int, int]:
-    return record.source.path, record.start, record.digest
+    return [load for load in loads_of(originals) if isinstance(load, FileOriginals)]
 
 
 def joined(pool: Pool, positions: Ints, added: Pool) -> Pool:
@@ -78,7 +89,7 @@ def joined(pool: Pool, positions: Ints, added: Pool) -> Pool:
         match[positions] = pool.native.match
         whole = replace(whole, native=replace(pool.native, match=match))
 
-    imported = {name for files in files_of(pool.originals) for name in files.imported}
+    imported = {name for load in loads_of(pool.originals) for name in load.imported}
     for column in (*pool.columns.values(), *pool.residue_columns.values()):
         if column.name in imported or column.role in (Role.LABEL, Role.UNKNOWN):
             padded = _empty_like(column, column.name, whole)

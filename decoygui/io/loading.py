@@ -9,7 +9,7 @@ import numpy as np
 
 from decoygui.arrays import Floats
 from decoygui.io.assembly import assemble
-from decoygui.io.extending import files_of, identity, joined
+from decoygui.io.extending import joined, loads_of
 from decoygui.io.grouping import Group, group_models
 from decoygui.io.names import numbered, pool_names
 from decoygui.io.natives import likeliest_native
@@ -45,8 +45,8 @@ def extend_pool(pool: Pool, paths: Paths, job: Job) -> Loaded:
     Models that it was loaded with are passed over, so a running job's folder can be added again.
     """
     reading = _read(paths, job)
-    known = {identity(record) for files in files_of(pool.originals) for record in files.records}
-    reading.models = [model for model in reading.models if identity(model.record) not in known]
+    known = {identity for load in loads_of(pool.originals) for identity in load.identities}
+    reading.models = [model for model in reading.models if model.record.identity not in known]
     ours, *others = group_models(reading.models, job, pool.residues)
     side_files = _side_files(reading)
     loaded = _new_pools(others, [pool.name], reading, side_files, job)

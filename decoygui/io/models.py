@@ -19,6 +19,8 @@ CUT_SHORT = "It is cut short, as a killed job or a broken copy leaves it."
 NOT_NUMBERS = "It has coordinates that are not numbers."
 NO_PROTEIN = "It has no C-alpha atom of an amino acid."
 
+Identity = tuple[str, int, int]  # a record's file, its start there, and its digest
+
 
 class SourceChanged(Problem):
     pass
@@ -52,6 +54,10 @@ class Record(NamedTuple):
     ) -> "Record":
         digest = xxh3_64_intdigest(window.data.data[start:end])
         return cls(source, window.offset + start, end - start, digest, decode, header)
+
+    @property
+    def identity(self) -> Identity:
+        return self.source.path, self.start, self.digest
 
     def read(self) -> bytes:
         """The same bytes as at loading. A file that has only grown since still gives them."""

@@ -1,12 +1,13 @@
 """A pool's way back to its files."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from decoygui.amino_acids import ATOM_SLOTS, CB
 from decoygui.arrays import Floats, Ints
-from decoygui.io.models import Record, SourceChanged
+from decoygui.io.models import Identity, Record, SourceChanged
 from decoygui.io.scores.evidence import Sources
 from decoygui.io.scores.producers import read_pae
 from decoygui.io.scratch import Scratch
@@ -34,6 +35,10 @@ class FileOriginals:
     sources: Sources  # its `positions` say where each record's residues go
     scratch: Scratch  # held so that unpacked inputs outlive the load
     imported: tuple[str, ...]  # the columns that came with the files
+
+    @cached_property
+    def identities(self) -> list[Identity]:
+        return [record.identity for record in self.records]
 
     def atoms(self, rows: Ints) -> Floats:
         letters = np.frombuffer(self.sources.residues.sequence.encode(), np.uint8)

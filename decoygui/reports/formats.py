@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from decoygui.io.output import CannotWrite
+from decoygui.io.project import opening
 from decoygui.settings import Settings, setting
 
 TABLES = (".csv", ".json", ".xlsx")
@@ -14,7 +15,7 @@ SILENT = (".silent", ".out")
 CASP_QA = ".qa"
 TAGS = ".tags"
 ENCODER = ".keras"
-PROJECT = ".decoyproj"
+PROJECT = opening.ENDING
 FOLDER = "/"
 
 FOR_POOLS = (*TABLES, *PAGES, PROJECT, CASP_QA, TAGS, *SILENT, *ARRAYS, FOLDER)

@@ -55,7 +55,7 @@ def cluster(pool: Pool, settings: ClusterSettings | None = None, job: Job | None
     size = "How many models its cluster has, copies included."
     spread = "The mean distance from its cluster's representative to the other distinct members."
     centre = "Whether it is the member at the centre of its cluster."
-    return pool.with_columns(
+    return pool.with_makers({"clusters": settings}).with_columns(
         Column("cluster", numbers[labels], Role.DETAIL, origin=how),
         Column("cluster_size", sizes[labels], Role.SCORE, Better.HIGHER, origin=size),
         Column("cluster_spread", spreads[labels], Role.DETAIL, unit=unit, origin=spread),

@@ -1,4 +1,4 @@
-"""Opening inputs as pools, with their score tables, native and residue selection."""
+"""Opening inputs and projects as pools, with their score tables, native and residue selection."""
 
 import os
 from collections.abc import Sequence
@@ -6,6 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from decoygui.io.loading import Loaded, read_pools
+from decoygui.io.names import numbered
+from decoygui.io.project.opening import is_project
+from decoygui.io.project.project import MARKS, Project, with_models_of
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -32,32 +35,54 @@ def load_all(
     scores: Paths = (),
     residues: str | None = None,
     job: Job | None = None,
-) -> Loaded:
+) -> Project:
     """One pool for each target among the inputs, and the files that were skipped.
 
     `native` adds label columns to the pools that it matches, `scores` are tables to join by model
-    name, and `residues` is a selection such as ``10-80`` or ``plddt>70``.
+    name, and `residues` is a selection such as ``10-80`` or ``plddt>70``. A project's pools come
+    with their results, unless `residues` differ from those that they were computed on.
     """
     job = job or Job()
-    loaded = read_pools(listed(paths), job)
-    pools = loaded.pools
-    if not pools:
-        return loaded
+    project = _read(listed(paths), job)
+    if not project.pools or (native is None and residues is None and not listed(scores)):
+        return project
+    inputs = [project.inputs[pool.name] for pool in project.pools]
     for table in listed(scores):
         from decoygui.io.scores.tables import join_table
 
-        pools = join_table(pools, table, job)
+        inputs = join_table(inputs, table, job)
     if native is not None:
-        pools = _with_native(pools, native, job)
-    if residues is not None:
+        inputs = _with_native(inputs, native, job)
+    pools = [
+        with_results(new, old.selection if residues is None else residues, old, given, job)
+        for new, old, given in zip(
+            inputs, project.pools, (project.inputs[pool.name] for pool in inputs), strict=True
+        )
+    ]
+    return replace(project, pools=pools, inputs={pool.name: pool for pool in inputs})
+
+
+def with_results(inputs: Pool, selection: str, old: Pool, old_inputs: Pool, job: Job) -> Pool:
+    """`inputs` narrowed to the selection, with what was made of `old_inputs` if that still holds.
+
+    Trained models stay in any case, and flags and notes do unless models were added.
+    """
+    pool = replace(inputs, makers=old.makers)
+    if selection and selection != pool.selection:
         from decoygui.workflows.select import select_residues
 
-        pools = [select_residues(pool, residues, job) for pool in pools]
-    if native is not None:
-        from decoygui.workflows.compare import compare
-
-        pools = [compare(pool, job=job) if pool.native else pool for pool in pools]
-    return replace(loaded, pools=pools)
+        pool = select_residues(pool, selection, job)
+    if len(pool) > len(old):
+        return pool
+    if len(pool) < len(old):
+        old = with_models_of(old, pool)
+    pool = pool.with_columns(*(old.columns[name] for name in MARKS if name in old.columns))
+    if pool.selection != old.selection:
+        return pool
+    results = [each for name, each in old.columns.items() if name not in old_inputs.columns]
+    given = old_inputs.residue_columns
+    results += [each for name, each in old.residue_columns.items() if name not in given]
+    return replace(pool.with_columns(*results), embeddings=old.embeddings)
 
 
 def load(
@@ -89,13 +114,36 @@ def only_pool(loaded: Loaded) -> Pool:
     return pools[0]
 
 
+def _read(paths: list[Path], job: Job) -> Project:
+    """Several inputs go on as the first project among them."""
+    parts = []
+    for path in dict.fromkeys(filter(is_project, paths)):
+        from decoygui.workflows.projects import open_project
+
+        parts.append(open_project(path, job))
+    if (files := [path for path in paths if not is_project(path)]) or not parts:
+        loaded = read_pools(files, job)
+        parts.append(Project(**vars(loaded), inputs={pool.name: pool for pool in loaded.pools}))
+    if len(parts) == 1:
+        return parts[0]
+    pairs = [(part, pool) for part in parts for pool in part.pools]
+    named = dict(zip(numbered([pool.name for _, pool in pairs]), pairs, strict=True))
+    return replace(
+        parts[0],
+        pools=[replace(pool, name=name) for name, (_, pool) in named.items()],
+        skipped=[each for part in parts for each in part.skipped],
+        natives={k: of.natives[p.name] for k, (of, p) in named.items() if p.name in of.natives},
+        inputs={k: replace(of.inputs[p.name], name=k) for k, (of, p) in named.items()},
+    )
+
+
 def _with_native(pools: list[Pool], native: AnyPath, job: Job) -> list[Pool]:
-    from decoygui.workflows.compare import NativeDoesNotMatch, set_native
+    from decoygui.workflows.compare import NativeDoesNotMatch, compare, set_native
 
     result, mismatches = [], []
     for pool in pools:
         try:
-            result.append(set_native(pool, native, job))
+            result.append(compare(set_native(pool, native, job), job=job))
         except NativeDoesNotMatch as mismatch:
             mismatches.append(mismatch)
             result.append(pool)

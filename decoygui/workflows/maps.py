@@ -33,7 +33,8 @@ class Map:
 
     def place(self, pool: Pool, job: Job | None = None) -> "Map":
         """Other decoys of the same protein, in this space as it is."""
-        return replace(self, pool=pool.with_embedding(self.name, self.model.transform(pool, job)))
+        pool = pool.with_embedding(self.name, self.model.transform(pool, job))
+        return replace(self, pool=pool.with_makers({self.name: self.model}))
 
 
 def make_map(
@@ -63,7 +64,7 @@ def make_map(
         codes = model.fit_over(autoencoder, deviations, job).encode(deviations, job)
     else:
         codes = model.fit_transform(pool, job)
-    return Map(pool.with_embedding(name, codes), name, model)
+    return Map(pool.with_embedding(name, codes).with_makers({name: model}), name, model)
 
 
 def _embedder(name: str, settings: MapSettings) -> Embedder:

@@ -7,7 +7,7 @@ import numpy as np
 from decoygui.columns import Better, Column, Role
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
-from decoygui.scoring.methods import scorer_for
+from decoygui.scoring.methods import METHODS, scorer_for
 from decoygui.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> P
     ranks = np.empty(len(pool), int)
     ranks[np.argsort(-scores.score, kind="stable")] = np.arange(1, len(pool) + 1)
     flags = np.full(len(pool), np.nan) if scores.near_native is None else scores.near_native
-    return pool.with_columns(
+    makers = {"ranking": name} if name in METHODS else {"ranking": name, name: scorer}
+    return pool.with_makers(makers).with_columns(
         Column("rank", ranks, Role.DETAIL, Better.LOWER, origin=f"The place by {name}."),
         Column("score", scores.score, Role.SCORE, Better.HIGHER, origin=f"The score by {name}."),
         Column(
@@ -47,7 +48,12 @@ def analyse(
     """Rank, and add reconstruction errors from `model`.
 
     With no model, the default method trains one if the pool is large enough to learn from.
+    A pool from a project keeps the model that it has.
     """
+    if model is None and (own := pool.makers.get("autoencoder")) is not None:
+        if "reconstruction_error" in pool.columns and method != "reconstruction":
+            return rank(pool, method, job)
+        model = own
     if model is None:
         pool = rank(pool, method, job)
         if method != "auto" or len(pool.distinct) < FEWEST_TO_TRAIN:

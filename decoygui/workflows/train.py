@@ -64,12 +64,9 @@ def training_of(pool: Pool, model: Autoencoder, prepared: Prepared, job: Job) ->
             Collapsed("Every model got the same code. Try another seed, or the tuned recipe.")
         )
     origin = "Whether the autoencoder learned from the model, was watched on it, or never saw it."
-    return Training(
-        pool.with_columns(Column("split", split.labels(), Role.DETAIL, origin=origin)),
-        model,
-        test_mse=deviations.mse(squares, split.test),
-        pca_test_mse=model.pca_.mse(deviations.take(split.test), job),
-    )
+    pool = pool.with_columns(Column("split", split.labels(), Role.DETAIL, origin=origin))
+    errors = [deviations.mse(squares, split.test), model.pca_.mse(deviations.take(split.test), job)]
+    return Training(pool.with_makers({"test errors": errors}), model, *errors)
 
 
 def apply_embedding(pool: Pool, model: Autoencoder, job: Job | None = None) -> Pool:
@@ -85,5 +82,8 @@ def _embedded(
     squares = model.squares(deviations, codes, job)
     pool = pool.with_embedding("autoencoder", codes)
     pool = pool.with_embedding("pca", model.pca_.encode(deviations, job))
+    if pool.makers.get("autoencoder") is not model:
+        pool = pool.with_makers({"test errors": []})
+    pool = pool.with_makers({"autoencoder": model, "pca": model.pca_})
     laid_out = model.frame.laid_over(pool, squares), model.frame.laid_over(pool, deviations.mask)
     return pool.with_columns(*error_columns(*laid_out, "the autoencoder")), squares
