@@ -31,16 +31,20 @@ class PoolsPassedOver(Notice):
 
 def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
     """All that needs no click, the quickest first, and the current pool ahead of the others."""
+
+    def lacking(group: Sequence[OpenPool], result: Result) -> list[OpenPool]:
+        return [each for each in group if result not in each.finished or result in each.outdated]
+
     others = [each for each in entries if each is not bench.state.current]
     for group in ([each for each in entries if each is bench.state.current], others):
-        # What the user has asked for meanwhile is still to run, and will see the new pool.
-        unasked = [each for each in group if not bench.jobs.find("rank", each)]
-        for method in dict.fromkeys(each.method for each in unasked):
-            _rank(bench, [each for each in unasked if each.method == method], method)
-        if mapped := [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]:
-            _map(bench, mapped)
-        if unasked := [each for each in mapped if not bench.jobs.find("cluster", each)]:
-            _cluster(bench, unasked, None)
+        unranked = lacking(group, Result.RANKING)
+        for method in dict.fromkeys(each.method for each in unranked):
+            _rank(bench, [each for each in unranked if each.method == method], method)
+        large = [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]
+        if unmapped := lacking(large, Result.LANDSCAPE):
+            _map(bench, unmapped)
+        if unclustered := lacking(large, Result.CLUSTERS):
+            _cluster(bench, unclustered, None)
     train_by_itself(bench)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from decoygui.gui import inputs
 from decoygui.gui.job_queue import Request
+from decoygui.gui.projects.autosave import Autosave
 from decoygui.gui.shell.warming import warm_up
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench
@@ -32,12 +33,16 @@ _SWITCH_SECONDS = 0.0002
 def run(paths: list[Path], demo: bool) -> int:
     with main_window() as window:
         window.show()
-        if demo:
-            inputs.open_example(window.bench)
-        if paths:
-            inputs.open_paths(window.bench, paths)
+        autosave = Autosave(window)
+        if not autosave.offer_recovery():
+            if demo:
+                inputs.open_example(window.bench)
+            if paths:
+                inputs.open_paths(window.bench, paths)
         signal.signal(signal.SIGINT, lambda *_: window.close())
-        return QApplication.exec()
+        status = QApplication.exec()
+        autosave.close()
+        return status
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Small widgets that every panel uses. Whatever text they are given stays text."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QEnterEvent, QIcon, QPainter, QPaintEvent, QPalette
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QMenu,
+    QMessageBox,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -138,6 +139,24 @@ def without_icons(dialog: QWidget) -> None:
     """Qt's own icons on OK and Cancel do not match the rest."""
     for button in dialog.findChildren(QPushButton):
         button.setIcon(QIcon())
+
+
+def ask(
+    parent: QWidget,
+    text: str,
+    buttons: QMessageBox.StandardButton,
+    words: Mapping[QMessageBox.StandardButton, str] | None = None,
+) -> int:
+    """The button that was pressed. `words` rename buttons."""
+    question = f"<p>{html.escape(text)}</p>"
+    box = QMessageBox(QMessageBox.Icon.Warning, "decoygui", question, buttons, parent)
+    without_icons(box)
+    for button, word in {QMessageBox.StandardButton.Discard: "Discard", **(words or {})}.items():
+        if buttons & button:
+            box.button(button).setText(word)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
 
 
 def row_of(*parts: QWidget | str | None) -> QHBoxLayout:

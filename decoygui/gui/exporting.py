@@ -40,7 +40,7 @@ def export(
         from decoygui.io.loading import Loaded
         from decoygui.workflows import export
 
-        pools = [_marked(*marks[entry], rows[entry]) for entry in rows]
+        pools = [marked(*marks[entry], rows[entry]) for entry in rows]
         export.export(Loaded(pools, skipped), path, settings, job)
 
     def done(_: None) -> None:
@@ -114,12 +114,12 @@ def copy(bench: Workbench, rows: Rows) -> None:
         from decoygui.reports.tables import csv_text
         from decoygui.workflows.export import table_of
 
-        return csv_text(table_of([_marked(*each) for each in marks]), "\t")
+        return csv_text(table_of([marked(*each) for each in marks]), "\t")
 
     bench.lookups.submit("Copying", work, QApplication.clipboard().setText, topic="copy")
 
 
-def _marked(pool: Pool, flags: Ints, notes: np.ndarray, rows: Ints) -> Pool:
+def marked(pool: Pool, flags: Ints, notes: np.ndarray, rows: Ints) -> Pool:
     words = np.array([flag.word for flag in sorted(Flag)], object)[flags - min(Flag)]
     pool = pool.with_columns(Column("flag", words, Role.DETAIL), Column("note", notes, Role.DETAIL))
     return pool if len(rows) == len(pool) else pool.take(rows)

@@ -1,14 +1,14 @@
 """The jobs that open pools, and that change what a pool is made of."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats
 from decoygui.gui import analysis
-from decoygui.gui.open_pool import OpenPool, find_rows
+from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.workbench import Workbench
+from decoygui.io.project.opening import is_project
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 
@@ -28,6 +28,11 @@ def recent_inputs(bench: Workbench) -> list[list[Path]]:
     return [[Path(name) for name in line.split("\n")] for line in lines]
 
 
+def remember(bench: Workbench, paths: Sequence[Path]) -> None:
+    kept = [paths, *(each for each in recent_inputs(bench) if each != paths)][:_MOST_RECENT]
+    bench.preferences.setValue("recent", ["\n".join(map(str, each)) for each in kept])
+
+
 def short_name(paths: Sequence[Path]) -> str:
     """With its folder, since many inputs are called ``models``."""
     more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
@@ -40,6 +45,9 @@ def is_table(path: Path) -> bool:
 
 def open_paths(bench: Workbench, paths: Sequence[Path]) -> None:
     paths = [path.absolute() for path in paths]
+    if any(map(is_project, paths)):
+        bench.project_wanted.emit(paths)
+        return
 
     def work(job: Job) -> "Loaded":
         from decoygui.workflows.load import load_all, some_pools
@@ -49,8 +57,7 @@ def open_paths(bench: Workbench, paths: Sequence[Path]) -> None:
         return loaded
 
     def done(loaded: "Loaded") -> None:
-        kept = [paths, *(each for each in recent_inputs(bench) if each != paths)][:_MOST_RECENT]
-        bench.preferences.setValue("recent", ["\n".join(map(str, each)) for each in kept])
+        remember(bench, paths)
         _show(bench, _opened(loaded, paths), loaded)
 
     title, command = f"Opening {short_name(paths)}", ["inspect", *paths]
@@ -182,18 +189,9 @@ def _show(bench: Workbench, entries: list[OpenPool], loaded: "Loaded") -> None:
 
 
 def _with_results(entry: OpenPool, inputs: Pool, selection: str, job: Job) -> Pool:
-    """`inputs` narrowed to the selection, with the results so far if they cover its models."""
-    from decoygui.workflows import select
+    from decoygui.workflows.load import with_results
 
-    old, pool = entry.pool, select.select_residues(inputs, selection, job) if selection else inputs
-    if selection != old.selection or len(pool) > len(old):
-        return pool
-    if len(pool) < len(old):
-        old = old.take(find_rows(old.models, pool.models))
-    results = [each for name, each in old.columns.items() if name not in entry.inputs.columns]
-    given = entry.inputs.residue_columns
-    results += [each for name, each in old.residue_columns.items() if name not in given]
-    return replace(pool.with_columns(*results), embeddings=old.embeddings)
+    return with_results(inputs, selection, entry.pool, entry.inputs, job)
 
 
 def _take(bench: Workbench, entry: OpenPool, inputs: Pool, pool: Pool) -> None:

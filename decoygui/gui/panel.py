@@ -1,5 +1,7 @@
 """The base of every panel."""
 
+from typing import Any
+
 from PySide6.QtCore import QEvent, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -32,6 +34,13 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         """Draw the state as it is now, in the theme's present colours."""
+
+    def view(self) -> dict[str, Any]:
+        """What the user has chosen to see in it, as JSON for a project."""
+        return {}
+
+    def show_view(self, view: dict[str, Any]) -> None:
+        """Go back to what `view` gave."""
 
     def refresh_on(self, *signals: SignalInstance) -> None:
         for signal in signals:

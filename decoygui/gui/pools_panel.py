@@ -48,7 +48,7 @@ class PoolsPanel(Panel):
         self.skipped = tool_button(
             "alert-outline", "See each file and why", self._show_skipped, " "
         )
-        self.remove = tool_button("close", "Close this pool", do.close_pool)
+        self.remove = tool_button("close", "Close this pool", bench.closing_wanted.emit)
 
         self.generated = Label(tone="muted", wrap=True)
         self.native = ShortLabel()

@@ -16,6 +16,8 @@ from decoygui.jobs.worker import Worker
 
 class Workbench(QObject):
     panel_wanted = Signal(str)  # the title of a panel to bring to the front
+    project_wanted = Signal(list)  # paths to open, with a project among them
+    closing_wanted = Signal()  # of the current pool
 
     def __init__(self, worker: Worker | None = None) -> None:
         super().__init__()

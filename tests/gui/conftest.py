@@ -73,8 +73,8 @@ def show(qtbot):
     """``show(widget)`` puts it on screen, and closes it after the test."""
 
     def forget_marks(widget):
-        for entry in widget.bench.state.pools if isinstance(widget, MainWindow) else ():
-            entry.unexported[:] = False  # or it would ask before it closes
+        if isinstance(widget, MainWindow):
+            widget.projects.may_drop = lambda _: True  # or it would ask before it closes
 
     def show(widget, size=(800, 600)):
         qtbot.addWidget(widget, before_close_func=forget_marks)

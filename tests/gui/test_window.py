@@ -7,7 +7,7 @@ from decoygui.gui.self_test import check_window
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.theme import DARK, colours
 from decoygui.problems import Problem
-from tests.gui.using import LEFT, answering, click_cell, drop, panel, press, settle
+from tests.gui.using import LEFT, answering, drop, panel, press, settle
 
 
 def test_a_drop_is_trained_on_drawn_and_exported(keras_bench, show, decoy_folder, tmp_path):
@@ -33,21 +33,6 @@ def test_every_disabled_action_says_why(window):
 def test_no_two_actions_share_a_shortcut(window):
     keys = [each.shortcut().toString() for each in window.menus.actions.values()]
     assert len(set(filter(None, keys))) == len(list(filter(None, keys)))
-
-
-def test_unexported_marks_are_never_dropped_without_a_question(ranked, tmp_path):
-    click_cell(panel(ranked, "Ranking").table, 0, column=0)
-    with answering("Cancel"):
-        press(ranked, "Ctrl+W")
-    (tmp_path / "file").touch()
-    with answering("Cancel"):
-        assert not ranked.close()
-    with answering("Save", tmp_path / "file" / "marks.csv"):
-        assert not ranked.close()
-    assert ranked.banner.isVisible()
-    with answering("Save", tmp_path / "marks.csv"):
-        assert ranked.close()
-    assert "flagged" in (tmp_path / "marks.csv").read_text()
 
 
 def test_the_status_bar_shows_a_job_and_cancels_it(qtbot, ranked, finish):

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -125,6 +126,16 @@ class LandscapePanel(Panel):
         """The user's choice holds in every pool that has it."""
         self._wishes[choice] = [name, *self._wishes.get(choice, [])]
         self._redo(_Step.COLOUR if choice is self.colour_by else _Step.PLACE)
+
+    def view(self) -> dict[str, Any]:
+        choices = (self.space, self.x_axis, self.y_axis, self.colour_by)
+        return {"wishes": [list(dict.fromkeys(self._wishes.get(each, []))) for each in choices]}
+
+    def show_view(self, view: dict[str, Any]) -> None:
+        choices = (self.space, self.x_axis, self.y_axis, self.colour_by)
+        pairs = zip(choices, view["wishes"], strict=True)
+        self._wishes = {choice: names for choice, names in pairs if names}
+        self._place_again()
 
     def _offer(self, choice: Choice, names: list[str], *defaults: str) -> str:
         return choice.offer(names, *self._wishes.get(choice, []), *defaults)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
@@ -83,6 +84,20 @@ class RankingPanel(Panel):
             why = "a new ranking is on its way"
         self.outdated.say(f"Out of date: {why}." if why else "")
         self.verdicts.say(" ".join(state.current.verdicts) if state.current and not why else "")
+
+    def view(self) -> dict[str, Any]:
+        ranges = [[each.range.column, each.low.text(), each.high.text()] for each in self.editors]
+        return {"sorted_by": self.table.rows.sorted_by, "ranges": ranges}
+
+    def show_view(self, view: dict[str, Any]) -> None:
+        self.table.rows.sorted_by = tuple(view["sorted_by"])
+        self._show_rows()
+        for name, low, high in view["ranges"]:
+            if self.table.rows.sheet.is_numeric(name):
+                self.add_range(name)
+                self.editors[-1].low.setText(low)
+                self.editors[-1].high.setText(high)
+        self.table.setFocus()
 
     def _update_rows(self) -> None:
         self._rows_changed = True

@@ -1,6 +1,5 @@
 """What the menus do, where that takes a question to the user first."""
 
-import html
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from decoygui.gui import exporting, inputs
-from decoygui.gui.controls import without_icons
+from decoygui.gui.controls import ask
 from decoygui.gui.files import ask_for_folder, ask_to_open, ask_to_save
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
 from decoygui.gui.workbench import Workbench
-from decoygui.wording import counted
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.sc);;All files (*)"
 _Button = QMessageBox.StandardButton
@@ -66,9 +64,9 @@ class Commands:
             return
         name = model or str(entry.pool.models[entry.row])
         row = entry.pool.models == name
-        if entry.unexported_marks[row].any():
+        if entry.flags[row].any() or (entry.notes[row] != "").any():
             text = f"As the native, {name} leaves the table, and its flag and note go with it."
-            if self._ask(text, _Button.Ok | _Button.Cancel) != _Button.Ok:
+            if ask(self._parent, text, _Button.Ok | _Button.Cancel) != _Button.Ok:
                 return
         inputs.set_native(self._bench, entry, name)
 
@@ -90,36 +88,3 @@ class Commands:
     def on_current(self, act: Callable[[Workbench, OpenPool], None]) -> None:
         if self._state.current is not None:
             act(self._bench, self._state.current)
-
-    def close_pool(self) -> None:
-        if self._state.current is not None:
-            self.close_pools([self._state.current])
-
-    def close_pools(self, entries: list[OpenPool]) -> None:
-        if self.may_drop(entries):
-            self._bench.close_pools(entries)
-
-    def may_drop(self, entries: list[OpenPool]) -> bool:
-        """Ask, if these pools have flags or notes that are in no file."""
-        marked = [entry for entry in entries if entry.unexported_marks.any()]
-        if not marked:
-            return True
-        models = counted(sum(int(entry.unexported_marks.sum()) for entry in marked), "model")
-        text = f"The flags and notes on {models} have not been exported, and would be lost."
-        answer = self._ask(text, _Button.Save | _Button.Discard | _Button.Cancel)
-        if answer == _Button.Save:
-            self.export(exporting.every_row(marked))
-            self._bench.lookups.wait()
-            return not any(entry.unexported_marks.any() for entry in marked)
-        return answer == _Button.Discard
-
-    def _ask(self, text: str, buttons: QMessageBox.StandardButton) -> int:
-        question = f"<p>{html.escape(text)}</p>"
-        box = QMessageBox(QMessageBox.Icon.Warning, "decoygui", question, buttons, self._parent)
-        without_icons(box)
-        if buttons & _Button.Save:
-            box.button(_Button.Save).setText("Export…")
-            box.button(_Button.Discard).setText("Discard")
-        answer = box.exec()
-        box.deleteLater()
-        return answer

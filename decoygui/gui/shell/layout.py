@@ -1,6 +1,7 @@
 """Which panels there are, and where they go. To add one, name it in a table below."""
 
 import pkgutil
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -147,6 +148,19 @@ class Workspace(QMainWindow):
         """Whether a panel in view will report the problems of this topic."""
         panels = (slot.built for slot in self.slots.values() if slot.built is not None)
         return any(topic in each.topics and not each.visibleRegion().isEmpty() for each in panels)
+
+    def view(self) -> dict[str, Any]:
+        """The tabs in front and the panels' views. Docks depend on the screen, so they stay out."""
+        tabs = [each.tabText(each.currentIndex()) for each in (self.upper_tabs, self.lower_tabs)]
+        views = {title: slot.built.view() for title, slot in self.slots.items() if slot.built}
+        return {"tabs": tabs, **{title: view for title, view in views.items() if view}}
+
+    def show_view(self, view: dict[str, Any]) -> None:
+        for title, slot in self.slots.items():
+            if title in view:
+                slot.panel().show_view(view[title])
+            if title in view.get("tabs", ()):
+                self.bring_forward(title)
 
     def remember(self, preferences: QSettings) -> None:
         preferences.setValue("docks", self.saveState(_VERSION))

@@ -103,6 +103,9 @@ class Menus:
 
     def _file_menu(self, menu: QMenu) -> None:
         add, do, state = partial(self._add, menu), self._window.commands, self._state
+        projects = self._window.projects
+        add("New Project", projects.close_all, "Ctrl+N", self._no_pool, tip="Close every pool.")
+        add("Open Project…", projects.ask_to_open, "Ctrl+Alt+O")
         tip = "Open a folder of models, and all the folders inside it."
         add("Open Folder…", do.open_folder, _Keys.Open, picture="folder-open-outline", tip=tip)
         tip = "Open model files, silent files or archives."
@@ -112,6 +115,13 @@ class Menus:
         add("Try the Example", example, picture="flask-outline", tip=tip)
         self._recent = menu.addMenu("Open Recent")
         menu.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        tip = "Keep the pools, results, models, flags, notes and views in one file."
+        add("Save Project", projects.save, "Ctrl+S", self._no_pool, "content-save-outline", tip)
+        add("Save Project As…", projects.save_as, "Ctrl+Shift+S", self._no_pool)
+        tip = "Keep every model's original record too, not only those of flagged and top models."
+        keep_all = partial(projects.save_as, "all")
+        add("Save Project with All Records…", keep_all, need=self._no_pool, tip=tip)
         menu.addSeparator()
         tip = "Export a report, models, CASP QA, latent codes or the encoder."
         ask = lambda: ExportDialog(self._bench, self._window).open()  # noqa: E731
@@ -129,8 +139,8 @@ class Menus:
         upper = self._window.workspace.upper_tabs
         add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+P", self._no_pool, tip=tip)
         menu.addSeparator()
-        add("Close Pool", do.close_pool, "Ctrl+W", self._no_pool)
-        add("Close All Pools", lambda: do.close_pools(state.pools), "Ctrl+Shift+W", self._no_pool)
+        add("Close Pool", projects.close_pool, "Ctrl+W", self._no_pool)
+        add("Close All Pools", projects.close_all, "Ctrl+Shift+W", self._no_pool)
         add("Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _list_recent(self) -> None:

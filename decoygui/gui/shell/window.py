@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, 
 from decoygui.gui import analysis
 from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.pools_panel import PoolsPanel
+from decoygui.gui.projects.controller import Projects
 from decoygui.gui.ranking.panel import RankingPanel
 from decoygui.gui.ranking.rules import RuleDialog
 from decoygui.gui.shell.commands import Commands
@@ -22,7 +23,7 @@ from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Notice
 
-_NOTICES_SHOWN = ("open", "add", "join", "native", "rank")  # the others' are for the log
+_NOTICES_SHOWN = ("open", "add", "join", "native", "rank", "save project")  # others: the log
 _ROW_ACTIONS = (
     "Flag",
     "Reject",
@@ -41,7 +42,7 @@ class MainWindow(QMainWindow):
         self.bench = bench
         self.theme = str(bench.preferences.value("theme", "system"))
         apply_theme(self.theme)
-        self.commands = Commands(bench, self)
+        self.commands, self.projects = Commands(bench, self), Projects(self)
         self.workspace = Workspace(bench)
         self.menus = Menus(self)
         self.status, self.banner = StatusBar(bench), Banner()
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
         state = bench.state
         for signal in (
             state.selection_changed, state.visible_changed, state.marks_changed,
-            bench.jobs.started, bench.jobs.ended,
+            bench.jobs.started, bench.jobs.ended, self.projects.changed,
         ):  # fmt: skip
             signal.connect(self._refresh_soon)
         state.pools_changed.connect(self._turn_page)
@@ -90,7 +91,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         pool = self.bench.state.pool
-        self.setWindowTitle(f"{pool.name} – decoygui" if pool is not None else "decoygui")
+        names = (pool.name if pool is not None else "", self.projects.title, "decoygui")
+        self.setWindowTitle(" – ".join(filter(None, names)))
         self.menus.refresh()
         analysis.train_by_itself(self.bench)
 
@@ -167,7 +169,7 @@ class MainWindow(QMainWindow):
     def _show_outcome(self, request: Request) -> None:
         if request.status is Status.FAILED and not self.workspace.shows(request.topic):
             self.banner.say(f"{request.title} failed. {request.problem}", "problem", request.topic)
-        elif request.status is Status.DONE and request.topic == "export":
+        elif request.status is Status.DONE and request.topic in ("export", "save project"):
             self.status.tip.setText(f"{request.title} is done.")
 
     def event(self, event: QEvent) -> bool:
@@ -189,7 +191,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.bench.finish_exports()
-        if not self.commands.may_drop(self.bench.state.pools):
+        if not self.projects.may_drop(self.bench.state.pools):
             event.ignore()
             return
         self.bench.preferences.setValue("geometry", self.saveGeometry())

@@ -1,6 +1,7 @@
 """The selection in three dimensions, with the current model's strip and map beneath it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -155,6 +156,16 @@ class StructurePanel(Panel):
 
     def _keep_pae(self, answer: _Pae) -> None:
         self._pae = answer
+        self.refresh_soon()
+
+    def view(self) -> dict[str, Any]:
+        choices = (self.colour, self.reference, self.map_kind)
+        return {"over": self.over.isChecked(), "wanted": [self._wanted.get(c, "") for c in choices]}
+
+    def show_view(self, view: dict[str, Any]) -> None:
+        choices = (self.colour, self.reference, self.map_kind)
+        self._wanted = dict(zip(choices, view["wanted"], strict=True))
+        self.over.setChecked(view["over"])
         self.refresh_soon()
 
     def _offer(self, choice: Choice, names: list[str]) -> str:
