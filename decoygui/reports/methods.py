@@ -90,6 +90,16 @@ def _space(pool: Pool) -> Iterator[str]:
             )
         else:
             yield f"{text} by an autoencoder that had been trained before."
+        if model := pool.makers.get("autoencoder"):
+            yield (
+                f"The network was {model.architecture}, and followed the {model.recipe} recipe "
+                f"with seed {model.seed}."
+            )
+        if errors := pool.makers.get("test errors"):
+            yield (
+                f"Its mean squared error per coordinate on the test models was {errors[0]:.3g} Å², "
+                f"against {errors[1]:.3g} Å² for principal component analysis."
+            )
     elif name := main_embedding(pool):
         yield f"The pool was mapped by {MAPS.get(name, name)}, from superposed C-alpha coordinates."
 

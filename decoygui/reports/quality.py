@@ -1,6 +1,5 @@
 """What a pool says of each model without the native: its place, and each residue's quality."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -77,10 +76,7 @@ def top_rows(pool: Pool, count: int) -> Ints:
 
 def method_of(pool: Pool) -> str:
     """The method's name as `rank` took it. A saved scorer goes by its file's name alone."""
-    found = re.fullmatch(r"The score by (.+)\.", pool.column("score").origin, re.DOTALL)
-    if found is None:
-        return "an unnamed method"
-    name = found[1]
+    name: str = pool.makers.get("ranking", "an unnamed method")
     if name.startswith("column:"):
         return name
     return name.lower() if name.lower() in METHODS else PurePath(name).name

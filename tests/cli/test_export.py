@@ -1,7 +1,10 @@
+import shutil
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from decoygui.cli.export import command
 from decoygui.cli.main import main
 from tests.io import samples
 
@@ -37,3 +40,12 @@ def test_an_output_that_would_replace_something_is_wrong_usage(decoys, tmp_path)
 def test_embed_writes_its_codes_for_numpy(decoys, tmp_path):
     assert run("embed", decoys, "--map", "pca", "-o", tmp_path / "codes.npy").exit_code == 0
     assert np.load(tmp_path / "codes.npy").shape == (6, 2)
+
+
+def test_export_writes_a_projects_ranking_after_the_decoys_have_gone(decoys, tmp_path):
+    project, first, second = (tmp_path / name for name in ("a.decoyproj", "1.silent", "2.silent"))
+    assert run("rank", decoys, "--method", "consensus", "-o", project, "-o", first).exit_code == 0
+    shutil.rmtree(decoys)
+    result = CliRunner().invoke(command, [str(project), "-o", str(second)], catch_exceptions=False)
+    assert result.exit_code == 0
+    assert second.read_bytes() == first.read_bytes()

@@ -13,6 +13,7 @@ import pytest
 from matplotlib.image import imread
 
 from decoygui.columns import Column, Role
+from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.embedding.errors import error_columns
 from decoygui.io.loading import Skipped
 from decoygui.jobs.job import Job
@@ -117,6 +118,13 @@ def test_the_methods_name_only_what_was_run(full):
     rich = full.blocks[-1].text
     assert all(word in rich for word in ("energy", "generated", "principal", "Daura", "model_0"))
     assert not re.search("onsensus|autoencoder", rich)
+
+
+def test_the_methods_give_a_trainings_settings_and_errors(by_energy):
+    pool = by_energy(noisy_pool(3)).with_embedding("autoencoder", np.zeros((3, 4)))
+    makers = {"autoencoder": Autoencoder(seed=7), "test errors": [0.25, 0.5]}
+    text = methods_paragraph(pool.with_makers(makers))
+    assert all(words in text for words in ("4 dimensions", "seed 7", "0.25 Å², against 0.5 Å²"))
 
 
 def test_an_unranked_pool_is_refused_and_an_unscored_one_has_no_picks(by_energy):
