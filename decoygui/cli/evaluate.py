@@ -8,6 +8,7 @@ import click
 from decoygui.cli import options, targets
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
+from decoygui.jobs.settings import TaskSettings
 from decoygui.scoring.evaluation.settings import EvaluationSettings
 
 
@@ -27,6 +28,7 @@ from decoygui.scoring.evaluation.settings import EvaluationSettings
 @options.tables("--roc", help="Also write the points of the ROC curves here.")
 @targets.natives
 @options.from_settings(EvaluationSettings)
+@options.from_settings(TaskSettings)
 def command(
     paths: tuple[Path, ...],
     methods: tuple[str, ...],
@@ -34,6 +36,8 @@ def command(
     per_pool: tuple[Path, ...],
     roc: tuple[Path, ...],
     natives: tuple[Path, ...],
+    scheduler: str,
+    processes: int | None,
     **settings: Any,
 ) -> None:
     """Judge methods on targets whose answers are known.
@@ -43,7 +47,7 @@ def command(
     """
     from decoygui.workflows.evaluate import evaluate
 
-    with terminal_job() as job:
+    with terminal_job(tasks=TaskSettings(scheduler, processes)) as job:
         pools = targets.pools_of(paths, job)
         evaluation = evaluate(pools, methods, EvaluationSettings(**settings), natives, job)
     deliver(evaluation.table(), outputs)

@@ -11,6 +11,7 @@ from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
+from decoygui.jobs.settings import TaskSettings
 from decoygui.reports.formats import ExportSettings
 from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
 
@@ -34,6 +35,7 @@ from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
     help="Take reconstruction errors from a model that train saved, instead of training.",
 )
 @options.exports
+@options.from_settings(TaskSettings)
 def command(
     paths: tuple[Path, ...],
     method: str,
@@ -42,6 +44,8 @@ def command(
     residues: str | None,
     embedding: Path | None,
     outputs: tuple[Path | str, ...],
+    scheduler: str,
+    processes: int | None,
     **chosen: Any,
 ) -> None:
     """Rank the models, best first.
@@ -49,19 +53,21 @@ def command(
     With the default method it also trains an autoencoder, for each model's reconstruction error.
     """
     from decoygui.jobs.worker import Worker
-    from decoygui.workflows.rank import FEWEST_TO_TRAIN, analyse
+    from decoygui.workflows.rank import FEWEST_TO_TRAIN
+    from decoygui.workflows.rank_many import analyse_all
 
     try:
         scorer_for(method)  # a wrong name fails before the load
     except UnknownMethod as problem:
         raise click.BadParameter(str(problem), param_hint="--method") from problem
     model = None if embedding is None else decoygui.open_model(embedding)
-    with Worker(_warm_up) as worker, terminal_job(worker) as job:
+    tasks = TaskSettings(scheduler, processes)
+    with Worker(_warm_up) as worker, terminal_job(worker, tasks) as job:
         loaded = load_inputs(paths, job, native, scores, residues)
         pools = loaded.pools
-        if method == "auto" and len(pools[0]) >= FEWEST_TO_TRAIN:
+        if method == "auto" and not scheduler and len(pools[0]) >= FEWEST_TO_TRAIN:
             worker.start()  # it imports TensorFlow while the pools are ranked
-        pools = [analyse(pool, method, model, job) for pool in pools]
+        pools = analyse_all(pools, method, model, job)
     deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))
 
 

@@ -10,6 +10,7 @@ from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.grid import SearchSettings, read_grid
+from decoygui.jobs.settings import TaskSettings
 
 
 @click.command("search")
@@ -32,12 +33,15 @@ from decoygui.embedding.grid import SearchSettings, read_grid
 )
 @options.residues
 @options.outputs
+@options.from_settings(TaskSettings)
 def command(
     paths: tuple[Path, ...],
     source: str,
     journal: Path | None,
     residues: str | None,
     outputs: tuple[Path, ...],
+    scheduler: str,
+    processes: int | None,
     **chosen: Any,
 ) -> None:
     """Train a grid of autoencoders on one target's models, and list them best first.
@@ -51,8 +55,10 @@ def command(
 
     grid = read_grid(source)
     passing = Path(f"{outputs[0]}.journal") if outputs and journal is None else None
-    with Worker(warm_up) as worker, terminal_job(worker) as job:
-        worker.start()
+    tasks = TaskSettings(scheduler, processes)
+    with Worker(warm_up) as worker, terminal_job(worker, tasks) as job:
+        if not scheduler:
+            worker.start()
         pool = only_pool(load_inputs(paths, job, residues=residues))
         rows = search(pool, grid, SearchSettings(**chosen), journal or passing, job)
     deliver(search_table(rows), outputs)

@@ -7,13 +7,16 @@ from contextlib import contextmanager
 import click
 
 from decoygui.jobs.job import Executor, Job, Notice, Progress
+from decoygui.jobs.settings import TaskSettings
 
 
 @contextmanager
-def terminal_job(worker: Executor | None = None) -> Iterator[Job]:
+def terminal_job(
+    worker: Executor | None = None, tasks: TaskSettings | None = None
+) -> Iterator[Job]:
     """A terminal gets a progress bar, and a log file gets one line for each stage."""
     if not sys.stderr.isatty():
-        yield Job(_log, worker)
+        yield Job(_log, worker, tasks)
         return
 
     from rich import progress
@@ -40,7 +43,7 @@ def terminal_job(worker: Executor | None = None) -> Iterator[Job]:
             bar.update(bar.task_ids[0], description=event.stage, completed=event.done)
 
     with bar:
-        yield Job(show, worker)
+        yield Job(show, worker, tasks)
 
 
 def _log(event: object) -> None:

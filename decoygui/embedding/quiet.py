@@ -1,7 +1,6 @@
 """Jobs that train many models."""
 
 from decoygui.jobs.job import Job
-from decoygui.jobs.worker import Worker
 
 
 class QuietJob(Job):
@@ -11,11 +10,5 @@ class QuietJob(Job):
     """
 
     def __init__(self, parent: Job) -> None:
-        super().__init__(worker=parent._worker)
+        super().__init__(worker=parent.worker)
         self.cancelled = parent.cancelled
-
-
-def recycle_worker(job: Job) -> None:
-    """End the job's worker process, if it has one. The next piece of work starts another."""
-    if isinstance(job._worker, Worker):
-        job._worker.close()

@@ -139,11 +139,21 @@ def place_native(models: "Mapping[str, Embedder]", pool: Pool, job: Job) -> dict
 
 
 def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
+    ranked: dict[OpenPool, Pool | Problem] = {}
+
+    def together(job: Job) -> None:
+        from decoygui.workflows.rank_many import rank_all
+
+        pools = rank_all([entry.pool for entry in entries], method, job)
+        ranked.update(zip(entries, pools, strict=True))
+
     def work(entry: OpenPool, job: Job) -> tuple[Pool, list[str]]:
         from decoygui.scoring.verdicts import verdicts
         from decoygui.workflows import rank
 
-        pool = rank.rank(entry.pool, method, job)
+        pool = ranked.pop(entry) if ranked else rank.rank(entry.pool, method, job)
+        if isinstance(pool, Problem):
+            raise pool
         return pool, [each.text for each in verdicts(pool)]
 
     def done(entry: OpenPool, answer: tuple[Pool, list[str]]) -> None:
@@ -151,7 +161,7 @@ def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
         bench.state.replace_pool(entry, pool, Result.RANKING)
 
     command = ["rank", *entries[0].arguments(), "--method", method]
-    _for_each(bench, entries, "Ranking", "rank", work, done, command)
+    _for_each(bench, entries, "Ranking", "rank", work, done, command, together)
 
 
 def _cluster(
@@ -205,8 +215,12 @@ def _for_each(
     work: Callable[[OpenPool, Job], Answer],
     done: Callable[[OpenPool, Answer], None],
     command: Sequence[str],
+    together: Callable[[Job], None] = lambda _: None,
 ) -> None:
-    """One job for them all, since a design run has thousands of pools. One's problem is its own."""
+    """One job for them all, since a design run has thousands of pools. One's problem is its own.
+
+    Where there are several, `together` comes before the `work` on each.
+    """
     if len(entries) == 1:
         (entry,) = entries
         bench.jobs.submit(
@@ -222,6 +236,7 @@ def _for_each(
     def work_on_all(job: Job) -> dict[OpenPool, Answer]:
         from decoygui.jobs.quiet import Quiet
 
+        together(job)
         answers, problems = {}, []
         job.stage(verb, len(entries))
         for entry in entries:

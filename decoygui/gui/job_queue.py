@@ -16,6 +16,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
 from decoygui.gui.open_pool import OpenPool
 from decoygui.jobs.job import Cancelled, Job, Notice, Progress
+from decoygui.jobs.settings import TaskSettings
 from decoygui.jobs.worker import Worker
 from decoygui.problems import Problem
 
@@ -105,6 +106,7 @@ class JobQueue(QObject):
         self._listed = listed
         self.requests: list[Request] = []  # the running one and those waiting
         self.running: Request | None = None
+        self.tasks = TaskSettings()  # where the tasks of later requests run
         self._worker = worker
         self._calls: dict[Request, tuple[Callable[[Job], Any], Callable[[Any], object]]] = {}
         self._numbers = itertools.count(1)
@@ -139,7 +141,7 @@ class JobQueue(QObject):
             if replaces and topic and older.topic == topic and older.entry is entry:
                 self.cancel(older)
         line = shlex.join(["decoygui", *map(str, command)]) if command else ""
-        job = Job(self._inbox.append, self._worker)
+        job = Job(self._inbox.append, self._worker, self.tasks)
         request = Request(next(self._numbers), title, job, entry, topic, line, stoppable, automatic)
         request.listed = bool(title) and (self._listed or bool(command))
         self._calls[request] = (work, done)
@@ -157,7 +159,7 @@ class JobQueue(QObject):
         if not request.job.cancelled.is_set() and not request.job.stopping.is_set():
             request.job.cancelled.set()
             request.postponed = True
-            job = Job(self._inbox.append, self._worker)
+            job = Job(self._inbox.append, self._worker, self.tasks)
             again = Request(
                 next(self._numbers), request.title, job, request.entry, request.topic,
                 request.command, request.stoppable, automatic=True,

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from decoygui.jobs.settings import TaskSettings
+
 Result = TypeVar("Result")
 
 
@@ -34,12 +36,17 @@ class Job:
     """Passes `Progress`, `Notice` and partial results to a listener, on the working thread."""
 
     def __init__(
-        self, listener: Callable[[object], None] | None = None, worker: Executor | None = None
+        self,
+        listener: Callable[[object], None] | None = None,
+        worker: Executor | None = None,
+        tasks: TaskSettings | None = None,
     ) -> None:
         self.cancelled = threading.Event()
         self.stopping = threading.Event()  # finish early, and keep what there is
+        # A script that starts processes needs a __main__ guard, so it has to ask for them.
+        self.tasks = tasks or TaskSettings(processes=1)
         self._listener = listener
-        self._worker = worker
+        self.worker = worker
         self._progress = Progress("", 0, None)
 
     def check(self) -> None:
@@ -66,6 +73,6 @@ class Job:
         All Keras work goes through here. The function is defined at the top level of a module,
         and imports Keras only when called.
         """
-        if self._worker is None:
+        if self.worker is None:
             return function(*args, self)
-        return self._worker.run(self, function, *args)
+        return self.worker.run(self, function, *args)

@@ -130,10 +130,11 @@ def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     if warm_up is not None:
         warm_up()
     while True:
-        pipe.send(_answer(*calls.get()))
+        pipe.send(answer(*calls.get()))
 
 
-def _answer(job: Job, function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[str, Any]:
+def answer(job: Job, function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[str, Any]:
+    """A call's result or error, in a form that can cross to another process."""
     try:
         return "result", function(*args, job)
     except (Problem, Cancelled, MemoryError) as error:

@@ -1,6 +1,6 @@
 """Ranking a pool by one method."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,13 +16,25 @@ if TYPE_CHECKING:
 FEWEST_TO_TRAIN = 20
 
 
-def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> Pool:
+class Chosen(NamedTuple):
+    """A method that is already open, so that another machine needs no file of it."""
+
+    name: str
+    scorer: Scorer
+
+
+def chosen(method: str | Scorer | Chosen) -> Chosen:
+    if isinstance(method, str):
+        return Chosen(method, scorer_for(method))
+    return method if isinstance(method, Chosen) else Chosen(type(method).__name__, method)
+
+
+def rank(pool: Pool, method: str | Scorer | Chosen = "auto", job: Job | None = None) -> Pool:
     """Add `rank`, `score`, `near_native` and the method's own columns. Rows keep their order.
 
     A model that the method cannot score comes last, with an empty score.
     """
-    scorer = scorer_for(method) if isinstance(method, str) else method
-    name = method if isinstance(method, str) else type(method).__name__
+    name, scorer = chosen(method)
     scores = scorer.predict(pool, job)
     ranks = np.empty(len(pool), int)
     ranks[np.argsort(-scores.score, kind="stable")] = np.arange(1, len(pool) + 1)
@@ -43,20 +55,24 @@ def rank(pool: Pool, method: str | Scorer = "auto", job: Job | None = None) -> P
 
 
 def analyse(
-    pool: Pool, method: str = "auto", model: "Autoencoder | None" = None, job: Job | None = None
+    pool: Pool,
+    method: str | Chosen = "auto",
+    model: "Autoencoder | None" = None,
+    job: Job | None = None,
 ) -> Pool:
     """Rank, and add reconstruction errors from `model`.
 
     With no model, the default method trains one if the pool is large enough to learn from.
     A pool from a project keeps the model that it has.
     """
+    method = chosen(method)
     if model is None and (own := pool.makers.get("autoencoder")) is not None:
-        if "reconstruction_error" in pool.columns and method != "reconstruction":
+        if "reconstruction_error" in pool.columns and method.name != "reconstruction":
             return rank(pool, method, job)
         model = own
     if model is None:
         pool = rank(pool, method, job)
-        if method != "auto" or len(pool.distinct) < FEWEST_TO_TRAIN:
+        if method.name != "auto" or len(pool.distinct) < FEWEST_TO_TRAIN:
             return pool
         from decoygui.workflows.train import train
 
@@ -64,5 +80,5 @@ def analyse(
     from decoygui.scoring.reconstruction import Reconstruction
     from decoygui.workflows.train import apply_embedding
 
-    scorer = Reconstruction(model=model) if method == "reconstruction" else method
+    scorer = Reconstruction(model=model) if method.name == "reconstruction" else method
     return rank(apply_embedding(pool, model, job), scorer, job)

@@ -15,6 +15,7 @@ from decoygui.gui.open_pool import Flag
 from decoygui.gui.shell import help as help_pages
 from decoygui.gui.shell.layout import LOWER, UPPER
 from decoygui.gui.shell.rank_by import RankBy
+from decoygui.gui.shell.tasks_dialog import TasksDialog
 from decoygui.gui.theme import THEMES, icon
 
 if TYPE_CHECKING:
@@ -224,6 +225,7 @@ class Menus:
         ):
             add(text, partial(bench.panel_wanted.emit, title))
         menu.addSeparator()
+        add("Processes and Cluster…", lambda: TasksDialog(bench.jobs, self._window).open())
         add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", self._idle)
 
     def _view_menu(self, menu: QMenu) -> None:

@@ -9,6 +9,7 @@ from decoygui.arrays import Bools, Floats
 from decoygui.columns import Better
 from decoygui.jobs.job import Job
 from decoygui.jobs.quiet import Quiet
+from decoygui.jobs.tasks import map_tasks
 from decoygui.pool import NoSuchColumn, Pool
 from decoygui.scoring.classifiers.energy import EnergyClassifier, with_column
 from decoygui.scoring.classifiers.settings import ClassSettings
@@ -18,6 +19,7 @@ from decoygui.scoring.imported import ByColumn
 from decoygui.scoring.learner import CannotLearn, Learner, TooFewTargets
 from decoygui.scoring.proteins import is_among
 from decoygui.scoring.scorer import Scorer, Scores
+from decoygui.scoring.workload import fitting_seconds, scoring_seconds
 
 
 @dataclass(frozen=True)
@@ -94,18 +96,26 @@ def _cross_validated(
     pools = folds.pools
     if isinstance(learner, EnergyClassifier):  # once, and not in every fold
         pools = [with_column(pool, learner.column, Quiet(job)) for pool in pools]
-    found: dict[int, Scores] = {}
-    for fold, (training, held) in enumerate(folds, 1):
-        unseen = [pools[number].residues.sequence for number in held]
-        leaks = is_among([pool.residues.sequence for pool in library], unseen)
-        extra = [pool for pool, leak in zip(library, leaks, strict=True) if not leak]
-        try:
-            copy = learner.untrained().fit([*(pools[n] for n in training), *extra], Quiet(job))
-        except CannotLearn as problem:
-            raise type(problem)(f"{name}, fold {fold} of {len(folds)}: {problem}") from problem
-        found |= {number: _predict(copy, pools[number], job) for number in held}
-        job.advance()
+    shared = name, learner, replace(folds, pools=pools), library
+    seconds = len(folds) * fitting_seconds(learner, pools)
+    parts = map_tasks(_held_out, range(len(folds)), *shared, job=job, seconds=seconds)
+    found = {number: scores for part in parts for number, scores in part.items()}
     return [found[number] for number in range(len(pools))]
+
+
+def _held_out(
+    fold: int, name: str, learner: Learner, folds: Folds, library: Sequence[Pool], job: Job
+) -> dict[int, Scores]:
+    """The scores of one fold's pools, by their numbers."""
+    pools, (training, held) = folds.pools, list(folds)[fold]
+    unseen = [pools[number].residues.sequence for number in held]
+    leaks = is_among([pool.residues.sequence for pool in library], unseen)
+    extra = [pool for pool, leak in zip(library, leaks, strict=True) if not leak]
+    try:
+        copy = learner.untrained().fit([*(pools[n] for n in training), *extra], job)
+    except CannotLearn as problem:
+        raise type(problem)(f"{name}, fold {fold + 1} of {len(folds)}: {problem}") from problem
+    return {number: _predict(pools[number], copy, job) for number in held}
 
 
 def _lacks_direction(scorer: ByColumn, pools: Sequence[Pool]) -> bool:
@@ -117,17 +127,13 @@ def _predictions(name: str, scorer: Scorer, pools: Sequence[Pool], job: Job) -> 
     if isinstance(scorer, ByColumn) and all(scorer.column not in pool.columns for pool in pools):
         pools[0].column(scorer.column)  # raises, naming the columns that there are
     job.stage(f"Scoring by {name}", len(pools))
-    found = []
-    for pool in pools:
-        found.append(_predict(scorer, pool, job))
-        job.advance()
-    return found
+    return map_tasks(_predict, pools, scorer, job=job, seconds=scoring_seconds(scorer, pools))
 
 
-def _predict(scorer: Scorer, pool: Pool, job: Job) -> Scores:
+def _predict(pool: Pool, scorer: Scorer, job: Job) -> Scores:
     """Imported scores often cover only some of the targets."""
     try:
-        return scorer.predict(pool, Quiet(job))
+        return scorer.predict(pool, job)
     except NoSuchColumn:
         blank = np.full(len(pool), np.nan)
         return Scores(blank, near_native=blank)

@@ -1,0 +1,67 @@
+"""Ranking many pools, each as a task of its own."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any
+
+from decoygui.jobs.job import Job
+from decoygui.jobs.tasks import map_tasks
+from decoygui.pool import Pool
+from decoygui.problems import Problem
+from decoygui.scoring.scorer import Scorer
+from decoygui.scoring.workload import scoring_seconds
+from decoygui.workflows.rank import FEWEST_TO_TRAIN, Chosen, analyse, chosen, rank
+
+if TYPE_CHECKING:
+    from decoygui.embedding.autoencoder import Autoencoder
+
+_SECONDS_A_TRAINING = 3  # roughly, with compiling
+
+Changes = dict[str, Any]  # a pool's new fields, so that its coordinates need not travel back
+
+
+def rank_all(
+    pools: Sequence[Pool], method: str | Scorer = "auto", job: Job | None = None
+) -> list[Pool | Problem]:
+    """`rank` for each pool. Where one cannot be ranked, its problem stands in its place."""
+    job, ready = job or Job(), chosen(method)
+    job.stage("Ranking", len(pools))
+    found = map_tasks(_ranked, pools, ready, job=job, seconds=scoring_seconds(ready.scorer, pools))
+    return [
+        each if isinstance(each, Problem) else replace(pool, **each)
+        for pool, each in zip(pools, found, strict=True)
+    ]
+
+
+def analyse_all(
+    pools: Sequence[Pool],
+    method: str = "auto",
+    model: "Autoencoder | None" = None,
+    job: Job | None = None,
+) -> list[Pool]:
+    """`analyse` for each pool. The first problem is raised."""
+    job, ready = job or Job(), chosen(method)
+    if len(pools) == 1 and not job.tasks.scheduler:
+        return [analyse(pools[0], ready, model, job)]  # which shows its own stages
+    seconds = scoring_seconds(ready.scorer, pools)
+    if model is None and method in ("auto", "reconstruction"):
+        seconds += _SECONDS_A_TRAINING * sum(len(pool) >= FEWEST_TO_TRAIN for pool in pools)
+    job.stage("Ranking", len(pools))
+    found = map_tasks(_analysed, pools, ready, model, job=job, seconds=seconds)
+    return [replace(pool, **each) for pool, each in zip(pools, found, strict=True)]
+
+
+def _ranked(pool: Pool, method: Chosen, job: Job) -> Changes | Problem:
+    try:
+        return _changes(pool, rank(pool, method, job))
+    except Problem as problem:
+        return problem
+
+
+def _analysed(pool: Pool, method: Chosen, model: "Autoencoder | None", job: Job) -> Changes:
+    return _changes(pool, analyse(pool, method, model, job))
+
+
+def _changes(before: Pool, after: Pool) -> Changes:
+    new = {each.name: getattr(after, each.name) for each in fields(Pool)}
+    return {name: value for name, value in new.items() if value is not getattr(before, name)}
