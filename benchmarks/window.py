@@ -143,7 +143,8 @@ def answers(window, size):
     if size <= 60_000:
         report("Recolour", recolour, "a plain ScatterPlotItem", plain_recolouring(pool))
     found = {"recolour": recolour, "hover": timed(hover), "lasso": timed(end_lasso, draw_lasso)}
-    window.workspace.docks["Structure"].hide()
+    for title in ("Walk", "Structure"):
+        window.workspace.docks[title].hide()
     found["lasso with no 3D view"] = timed(end_lasso, draw_lasso)
     window.workspace.reset()
     state.select([0])

@@ -27,8 +27,10 @@ def _packed(palette: Bytes) -> Ints:
 
 
 def _draw(painter: QPainter, view: QRectF, pixels: Ints) -> None:
+    """Each pixel is opaque or zero, so it is premultiplied already, which Qt draws sooner."""
     height, width = pixels.shape
-    painter.drawImage(view, QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888))
+    kind = QImage.Format.Format_RGBA8888_Premultiplied
+    painter.drawImage(view, QImage(pixels.data, width, height, kind))
 
 
 class Symbols(pg.ScatterPlotItem):  # type: ignore[misc]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from decoygui.arrays import Floats, Ints
-from decoygui.gui.colouring import Colouring, map_for_points
+from decoygui.gui.colouring import GREY, Colouring, map_for_points
 from decoygui.gui.landscape.dots import Density, Dots, Symbols
 from decoygui.gui.landscape.gestures import Gestures
 from decoygui.gui.landscape.legend import Legend
@@ -18,7 +18,6 @@ from decoygui.gui.state import State
 from decoygui.gui.theme import colours
 
 _TOP_PICKS = 5
-_GHOST = "#269aa0a8"  # a faint grey that suits both themes
 
 
 class Scatter(Plot):
@@ -39,6 +38,7 @@ class Scatter(Plot):
 
         self.dots, self.density = Dots(), Density()
         self._ghosts = Dots()  # what is out of view, to show where the rest lies
+        self._ghosts.setOpacity(0.15)
         self._halos, self._selected = Dots(), Dots()
         self._flag_halos, self._flagged = Dots(), Dots()
         self.markers = {name: Symbols() for name in ("top 5", "native", "row", "hover")}
@@ -69,7 +69,7 @@ class Scatter(Plot):
         self._diameter = round(np.interp(np.log10(self._placed.sum() + 1), [2, 3.5, 5], [9, 5, 3]))
         self.dots.place(self._drawn, self._diameter)
         self._ghosts.place(self.points.compress(self._placed & ~shown, axis=1), self._diameter)
-        self._ghosts.fill(_GHOST)
+        self._ghosts.fill(GREY)
         self._ring("hover", None)
 
     def colour(self, title: str, colouring: Colouring) -> None:
