@@ -15,8 +15,10 @@ from decoygui.embedding.settings import TrainSettings
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 
+_HARDLY_BETTER = 0.95
 
-class Collapsed(Notice):
+
+class LearnedNothing(Notice):
     """The paper's PReLU starts with a slope of zero, so a small code can be dead from the start."""
 
 
@@ -59,14 +61,15 @@ def training_of(pool: Pool, model: Autoencoder, prepared: Prepared, job: Job) ->
     """The result of a model that was fitted on `prepared`."""
     deviations, split = prepared.deviations, prepared.split
     pool, squares = _embedded(pool, model, deviations, job)
-    if not np.ptp(pool.embeddings["autoencoder"], axis=0).any() and model.pca_.variances_.any():
-        job.publish(
-            Collapsed("Every model got the same code. Try another seed, or the tuned recipe.")
-        )
+    test, pca = deviations.take(split.test), model.pca_
+    test_mse, pca_test_mse = deviations.mse(squares, split.test), pca.mse(test, job)
+    at_the_mean = np.zeros((len(test), model.latent), np.float32)
+    if test_mse > _HARDLY_BETTER * test.mse(pca.squares(test, at_the_mean, job)) > pca_test_mse:
+        text = "The model does no better than the mean structure. Try more epochs or another seed."
+        job.publish(LearnedNothing(text))
     origin = "Whether the autoencoder learned from the model, was watched on it, or never saw it."
     pool = pool.with_columns(Column("split", split.labels(), Role.DETAIL, origin=origin))
-    errors = [deviations.mse(squares, split.test), model.pca_.mse(deviations.take(split.test), job)]
-    return Training(pool.with_makers({"test errors": errors}), model, *errors)
+    return Training(pool, model, test_mse, pca_test_mse)
 
 
 def apply_embedding(pool: Pool, model: Autoencoder, job: Job | None = None) -> Pool:

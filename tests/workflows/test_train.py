@@ -13,7 +13,7 @@ from decoygui.embedding.split import TooFewDecoys
 from decoygui.io.saved import BadSavedFile, write_saved
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.settings import BadSetting
-from decoygui.workflows.train import Collapsed, apply_embedding, train
+from decoygui.workflows.train import LearnedNothing, apply_embedding, train
 from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
 from tests.pools import pool_of
 
@@ -100,8 +100,8 @@ def test_divergence_is_named(recipe):
 def test_a_code_whose_units_all_died_is_reported(training, events):
     heard = []
     train(POOL, TrainSettings(recipe="paper", epochs=2, seed=0), Job(heard.append))
-    assert any(isinstance(event, Collapsed) for event in heard)
-    assert not any(isinstance(event, Collapsed) for event in events)
+    assert any(isinstance(event, LearnedNothing) for event in heard)
+    assert not any(isinstance(event, LearnedNothing) for event in events)
 
 
 def test_small_pools_and_contradictory_settings_are_refused():
