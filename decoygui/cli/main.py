@@ -18,6 +18,7 @@ COMMANDS = (
     "walk",
     "fit",
     "evaluate",
+    "export",
     "generate",
     "self-test",
 )
