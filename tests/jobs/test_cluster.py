@@ -1,5 +1,6 @@
 """The workflows on a real Dask cluster, against the same calls here."""
 
+import io
 import os
 import shutil
 import socket
@@ -7,6 +8,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from distributed import Client
@@ -80,12 +82,13 @@ def test_the_rank_command_gives_one_table_wherever_it_runs(dask, tmp_path, monke
     pools = labelled_pools(3)
     folders = [write_target(Path(pool.name), pool, table=None).name for pool in pools]
     save_scorer(DLPro(layers=(4,), iterations=3).fit(pools), "own.scorer")
-    here, *others = (
-        CliRunner().invoke(main, ["rank", *folders, "--method", "own.scorer", *where]).stdout
-        for where in ([], ["--processes", "2"], ["--scheduler", dask.address])
-    )
-    assert len(here.splitlines()) == 1 + 3 * 12
-    assert others == [here, here]
+    tables = []
+    for where in [], ["--processes", "2"], ["--scheduler", dask.address]:
+        words = ["rank", *folders, "--method", "own.scorer", *where]
+        tables.append(pd.read_csv(io.StringIO(CliRunner().invoke(main, words).stdout)))
+    assert len(tables[0]) == 3 * 12
+    for other in tables[1:]:
+        assert_frame_equal(other, tables[0], rtol=1e-4)  # fewer threads round sums differently
 
 
 def test_cancel_reaches_a_running_task(dask, tmp_path):
