@@ -77,7 +77,7 @@ def learners(repeats: int, iterations: int) -> Iterator[tuple[str, int, Learner]
             yield "DL-Pro2", width, learner_for("dl-pro", layers=(300, width), seed=seed, **paper)
 
 
-def compare(repeats: int, iterations: int) -> pd.DataFrame:
+def compare(repeats: int, iterations: int, only: list[str] | None) -> pd.DataFrame:
     """One row for each family and width, averaged over the repeats."""
     pools = data_set()
     natives, folds = library(pools), Folds.of(pools, SETTINGS.folds, SETTINGS.seed)
@@ -98,11 +98,13 @@ def compare(repeats: int, iterations: int) -> pd.DataFrame:
     record(Row("everything good", "nothing", everyone, everyone))
     record(one_answer_row(pools, everyone, SETTINGS))
     for family, width, learner in learners(repeats, iterations):
-        record(method_row(family, learner, folds, natives, SETTINGS, Job()), width)
+        if not only or f"{family}:{width}" in only:
+            record(method_row(family, learner, folds, natives, SETTINGS, Job()), width)
     return pd.DataFrame(runs).groupby(["method", "width"], sort=False).mean().reset_index()
 
 
 def draw(table: pd.DataFrame, best: pd.DataFrame, folder: Path) -> None:
+    larger_class = max(table["accuracy"][0], 1 - table["accuracy"][0])  # from "everything good"
     is_energy = best["method"].str.startswith("EC-")
     finalists = pd.concat([best[is_energy].nlargest(1, "accuracy"), best[~is_energy][2:]])
     for number, rows in (5, best[is_energy]), (6, table[table["width"] > 0]), (7, finalists):
@@ -115,7 +117,7 @@ def draw(table: pd.DataFrame, best: pd.DataFrame, folder: Path) -> None:
         else:
             spans = rows[["accuracy_low", "accuracy_high"]].sub(rows["accuracy"], axis=0).abs()
             axes.bar(rows["method"], rows["accuracy"], yerr=spans.T.to_numpy())
-        axes.axhline(table["accuracy"][0], color="grey", linestyle=":", label=table["method"][0])
+        axes.axhline(larger_class, color="grey", linestyle=":", label="Always the larger class")
         axes.set(ylabel="Accuracy", ylim=(0, 1))
         axes.legend()
         figure.savefig(folder / f"figure_{number}.png", dpi=150)
@@ -125,9 +127,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--iterations", type=int, default=10)
+    parser.add_argument("--only", nargs="+", metavar="FAMILY:WIDTH", help="such as DL-Pro1:100")
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "build" / "paper_dl_pro")
     arguments = parser.parse_args()
-    table = compare(arguments.repeats, arguments.iterations)
+    table = compare(arguments.repeats, arguments.iterations, arguments.only)
     best = table.loc[table.groupby("method", sort=False)["accuracy"].idxmax()]
     arguments.output.mkdir(parents=True, exist_ok=True)
     table.to_csv(arguments.output / "runs.csv", index=False)
