@@ -19,9 +19,6 @@ from PySide6.QtWidgets import (
 
 from decoygui.columns import Column
 from decoygui.gui.theme import colours, icon
-from decoygui.wording import cell_text as cell_text
-from decoygui.wording import counted as counted
-from decoygui.wording import number as number
 
 
 def tooltip(text: str) -> str:

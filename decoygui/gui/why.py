@@ -21,7 +21,7 @@ class WhyPanel(Panel):
         super().__init__(bench)
         self.summary = Label(wrap=True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.plot = Plot("why", "GDT_TS gained or lost, against the pool's mean")
+        self.plot = Plot("why", "GDT_TS gained or lost")
         self.plot.setMouseEnabled(False, False)
         self.plot.invertY()
         self.bars = pg.BarGraphItem(x0=0, width=[0], y=[0], height=0.6, pen=pg.mkPen(None))

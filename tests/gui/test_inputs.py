@@ -79,7 +79,7 @@ def test_a_native_adds_labels_and_changes_no_score(qtbot, opened, finish):
     finish(opened.bench)
     pearson = dict(zip(cells(scores.table, "column"), cells(scores.table, "Pearson"), strict=True))
     expected = np.corrcoef(state.pool["score"], state.pool["gdt_ts"])[0, 1]
-    assert float(pearson["consensus"]) == pytest.approx(expected, abs=1e-3)
+    assert float(pearson["score"]) == pytest.approx(expected, abs=1e-3)
 
     qtbot.mouseClick(panel(opened, "Pools").match, LEFT)
     finish(opened.bench)

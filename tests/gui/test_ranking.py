@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from decoygui.columns import Column, Role
 from decoygui.gui.ranking.rules import RuleDialog
+from tests.gui.pixels import pixels
 from tests.gui.using import LEFT, answering, cells, click_cell, made_up_pool, panel, press, settle
 
 
@@ -146,3 +147,11 @@ def test_one_table_shows_and_exports_all_pools(qtbot, ranked, table, open_pool, 
     assert len(rows) == 23
     flagged = [(row["pool"], row["model"]) for row in rows if row["flag"] == "flagged"]
     assert flagged == [("target", "model_18.pdb"), ("small", "model_2.pdb")]
+
+
+def test_the_selected_row_is_drawn_as_selected_after_scrolling(ranked, table):
+    click_cell(table, 0)
+    press(ranked, "End")
+    rows = [table.rowViewportPosition(position) + 2 for position in (17, 19)]
+    plain, selected = pixels(table.viewport())[rows, 8]
+    assert selected[2] - selected[0] > 20 > plain[2] - plain[0]

@@ -179,7 +179,7 @@ class RankingTable(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Row by row in one call, where Qt would ask the model seven questions about each cell."""
-        area = self.viewport().rect()
+        area, dirty = self.viewport().rect(), event.rect()
         if not len(self.rows.lines):
             say_in(self, self.empty_text)
             return
@@ -188,9 +188,14 @@ class RankingTable(QTableView):
                 (name, self.columnViewportPosition(section), self.columnWidth(section))
                 for section, name in enumerate(self.rows.sheet.names)
             ]
-            spans = [span for span in spans if span[2] and -span[2] < span[1] < area.width()]
-            last = self.rowAt(area.bottom())
-            for position in range(self.rowAt(0), last + 1 if last >= 0 else len(self.rows.lines)):
+            spans = [
+                span
+                for span in spans
+                if span[2] and dirty.left() - span[2] < span[1] <= dirty.right()
+            ]
+            first, last = self.rowAt(dirty.top()), self.rowAt(dirty.bottom())
+            end = last + 1 if last >= 0 else len(self.rows.lines)
+            for position in range(first, end) if first >= 0 else ():
                 top, height = self.rowViewportPosition(position), self.rowHeight(position)
                 self._paint_row(painter, position, QRect(0, top, area.width(), height), spans)
 
