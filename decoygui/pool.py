@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -44,6 +45,7 @@ class Pool:
     originals: Originals | None = None
     generated: bool = False  # made from a native, so no evidence of selection accuracy
     selection: str = ""  # the residue selection that it was narrowed by
+    side_inputs: tuple[Path, ...] = ()  # its tables and its native, which no export may replace
     # The trained models and the settings behind its results, for a project to keep: an embedder by
     # its embedding's name, a scorer by its method's, "ranking", "clusters" and "test errors".
     makers: Mapping[str, Any] = field(default_factory=dict)

@@ -49,7 +49,7 @@ def command(
     method: str,
     summary: bool,
     best: int | None,
-    native: Path | None,
+    native: Path | str | None,
     scores: tuple[Path, ...],
     residues: str | None,
     outputs: tuple[Path, ...],

@@ -19,7 +19,7 @@ from decoygui.reports.formats import PROJECT
 @options.outputs_with(PROJECT)
 def command(
     paths: tuple[Path, ...],
-    native: Path,
+    native: Path | str,
     residues: str | None,
     show_match: bool,
     outputs: tuple[Path, ...],

@@ -15,7 +15,7 @@ _LISTED = 10
 def load_inputs(
     paths: Sequence[Path],
     job: Job,
-    native: Path | None = None,
+    native: Path | str | None = None,
     scores: Sequence[Path] = (),
     residues: str | None = None,
 ) -> "Loaded":
@@ -29,5 +29,6 @@ def load_inputs(
     if (more := len(loaded.skipped) - _LISTED) > 0:
         job.publish(Notice(f"Skipped {more:,} more; decoygui inspect lists them all."))
     for model in list(loaded.natives.values())[:_LISTED] if native is None else []:
-        job.publish(Notice(f"{model} looks like a native. It is a decoy until you pass --native."))
+        text = f"{model} looks like a native. It is a decoy until you name it with --native."
+        job.publish(Notice(text))
     return loaded

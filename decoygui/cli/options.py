@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,15 @@ class _Input(click.Path):
         path = super().convert(value, param, ctx)
         _keep_apart("inputs", value, ctx)
         return path
+
+
+class _Native(click.ParamType[Path | str]):
+    """A file, or else a model's name: a native can lie in an archive or a silent file."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return EXISTING.convert(value, param, ctx) if os.path.lexists(value) else value
 
 
 class Output(click.ParamType[Path | str]):
@@ -71,8 +81,8 @@ residues = click.option(
 
 
 def native(required: bool = False) -> Callable[[Command], Command]:
-    text = "The experimental structure. It adds labels, and never changes a score."
-    return click.option("--native", metavar="FILE", type=EXISTING, required=required, help=text)
+    text = "The experimental structure, or a model's name. It adds labels, and changes no score."
+    return click.option("--native", type=_Native(), required=required, help=text)
 
 
 def tables(*names: str, help: str, also: tuple[str, ...] = ()) -> Callable[[Command], Command]:

@@ -67,6 +67,10 @@ def _match_chain(query: Residues, target: Residues) -> Ints:
     aligned = _by_alignment(query, target)
     if (aligned < 0).all():
         return aligned
+    if list(_keys(query)) == list(_keys(target)):  # one backbone, so unequal ends are no tags
+        straight = np.arange(len(query))
+        if _equal(query, target, straight).sum() >= _equal(query, target, aligned).sum():
+            return straight
     places = {key: place for place, key in enumerate(_keys(target))}
     numbered = _trimmed(query, target, np.array([places.get(key, -1) for key in _keys(query)]))
     by_letters = _trimmed(query, target, _align(query.sequence, target.sequence))

@@ -104,7 +104,7 @@ def joined(pool: Pool, positions: Ints, added: Pool) -> Pool:
             whole = whole.with_columns(home)
             names.append(home.name)
     originals = Joined(pool, positions, replace(files, imported=tuple(names)))
-    return with_details(replace(whole, originals=originals))
+    return with_details(replace(whole, originals=originals, side_inputs=pool.side_inputs))
 
 
 def _home_of(column: Column, pool: Pool) -> Column:

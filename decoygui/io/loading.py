@@ -11,6 +11,7 @@ from decoygui.arrays import Floats
 from decoygui.io.assembly import assemble
 from decoygui.io.extending import joined, loads_of
 from decoygui.io.grouping import Group, group_models
+from decoygui.io.models import Model
 from decoygui.io.names import numbered, pool_names
 from decoygui.io.natives import likeliest_native
 from decoygui.io.reading import Reading, read_models
@@ -21,7 +22,7 @@ from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.residues import Residues
 
-__all__ = ["Loaded", "Skipped", "extend_pool", "read_pools", "read_structure"]
+__all__ = ["Loaded", "Skipped", "extend_pool", "first_model", "read_pools", "read_structure"]
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -67,11 +68,18 @@ def extend_pool(pool: Pool, paths: Paths, job: Job) -> Loaded:
 
 def read_structure(path: str | os.PathLike[str]) -> tuple[Residues, Floats]:
     """The protein residues of a file's first model, and their (residues, ATOM_SLOTS, 3) atoms."""
+    model = first_model(path)
+    return model.residues, model.record.atoms()
+
+
+def first_model(path: str | os.PathLike[str]) -> Model:
+    """A folder or an archive will do if only one of its files holds models."""
     reading = _read([path], Job())
     if not reading.models:
         raise BadFile(f"Cannot use {path} as a structure. {reading.skipped[0].reason}")
-    model = reading.models[0]
-    return model.residues, model.record.atoms()
+    if (count := len({model.record.source.path for model in reading.models})) > 1:
+        raise BadFile(f"{path} holds {count:,} structure files. Give the one that you mean.")
+    return reading.models[0]
 
 
 def _read(paths: Paths, job: Job) -> Reading:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from decoygui.io.extending import files_of
+from decoygui.io.extending import files_of, loads_of
 from decoygui.io.output import CannotWrite
 from decoygui.pool import Pool
 
@@ -24,7 +24,11 @@ def refuse_inputs(
     whole, status = target.resolve().as_posix(), target.stat()
     loads = [load for pool in pools for load in files_of(pool.originals)]
     is_input = any(whole in load.sources.side_files for load in loads)
-    for file in {*(file for load in loads for file in load.sources.paths), *map(str, others)}:
+    models = (
+        each for pool in pools for load in loads_of(pool.originals) for each in load.identities
+    )
+    others = [*others, *(file for pool in pools for file in pool.side_inputs)]
+    for file in {*(file for file, _, _ in models), *map(str, others)}:
         is_input |= file.startswith(f"{whole}/")  # a member of an archive
         with suppress(OSError):
             is_input |= os.path.samestat(status, Path(file).stat())

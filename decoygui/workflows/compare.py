@@ -1,13 +1,14 @@
 """Giving a pool its native, and measuring each decoy against it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from decoygui.amino_acids import CA
-from decoygui.arrays import Floats
+from decoygui.arrays import Bools, Floats
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.chains import best_order, gathered
 from decoygui.geometry.gdt import similarities
@@ -16,12 +17,14 @@ from decoygui.geometry.match_text import match_text
 from decoygui.geometry.native_match import NativeDoesNotMatch as NativeDoesNotMatch
 from decoygui.geometry.native_match import copies_of, match_native
 from decoygui.geometry.superposition import rmsd
-from decoygui.io.loading import read_structure
+from decoygui.io.structures import Structure, structure_in, structure_of
 from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.quiet import Quiet
 from decoygui.jobs.threads import spread
 from decoygui.native import Native
 from decoygui.pool import Pool
 from decoygui.problems import Problem
+from decoygui.workflows.select import with_residues
 
 LABELS = {
     "rmsd": "Least C-alpha RMSD",
@@ -40,35 +43,75 @@ class NativeLeftTheDecoys(Notice):
     pass
 
 
-def set_native(pool: Pool, native: str | os.PathLike[str], job: Job | None = None) -> Pool:
+class PoolWithoutNative(Notice):
+    pass
+
+
+def set_native(
+    pool: Pool, native: str | os.PathLike[str] | Structure, job: Job | None = None
+) -> Pool:
     """Take a file, or the model of that name, as the native. It stops being a decoy.
 
     The labels from an earlier native go; `compare` computes the new ones.
     """
     job = job or Job()
     job.stage("Matching the native")
-    if isinstance(native, str) and native in pool.models:
-        row = np.flatnonzero(pool.models == native)
-        present = np.flatnonzero(pool.mask[row[0]])
-        match = np.where(pool.mask[row[0]], np.cumsum(pool.mask[row[0]]) - 1, -1)
-        atoms = pool.atoms(row)[0, present]
-        found = Native(native, pool.residues.take(present), atoms, match)
-    else:
-        residues, atoms = read_structure(Path(native))
-        found = match_native(pool, Path(native).name, residues, atoms)
-
-    is_copy = copies_of(pool, atoms[:, CA], int(found.mask.sum()))
-    if is_copy.any() and not is_copy.all():
-        names = ", ".join(pool.models[is_copy][:5])
-        job.publish(NativeLeftTheDecoys(f"Left out of {pool.name}, being the native: {names}"))
-        pool = pool.take(np.flatnonzero(~is_copy))
+    structure = native if isinstance(native, Structure) else find_native([pool], native)
+    found = match_native(pool, structure.name, structure.residues, structure.atoms)
     if pool.native is not None:
         pool = replace(
             pool,
             columns={k: c for k, c in pool.columns.items() if k not in LABELS},
             residue_columns={k: c for k, c in pool.residue_columns.items() if k not in LABELS},
         )
-    return replace(pool, native=found)
+
+    is_native = _is_native(pool, structure, found)
+    if is_native.any() and not is_native.all():
+        job.publish(_leaving(pool, is_native))
+        pool = pool.take(np.flatnonzero(~is_native))
+        # Residues that only the native brought would lower every score that goes by the length.
+        if 0 < len(kept := np.flatnonzero(pool.mask.any(axis=0))) < len(pool.residues):
+            pool, found = with_residues(pool, kept), replace(found, match=found.match[kept])
+    return replace(pool, native=found, side_inputs=(*pool.side_inputs, *structure.files))
+
+
+def find_native(pools: Sequence[Pool], native: str | os.PathLike[str]) -> Structure:
+    """The first model of that name, or else the file."""
+    for pool in pools:
+        if isinstance(native, str) and native in pool.models:
+            return structure_of(pool, native)
+    if not os.path.lexists(native):
+        raise NoNative(f"There is no file or model {os.fspath(native)!r} to take as the native.")
+    return structure_in(native)
+
+
+def compare_all(pools: Sequence[Pool], native: str | os.PathLike[str], job: Job) -> list[Pool]:
+    """`compare` for the pools that the native matches. One that holds only the native goes."""
+    shared, matched, mismatches = find_native(pools, native), {}, []
+    job.stage("Matching the native", len(pools))
+    for pool in pools:
+        has_own = len(pools) > 1 and isinstance(native, str) and native in pool.models
+        own = find_native([pool], native) if has_own else shared  # targets can share that name
+        try:
+            matched[pool] = set_native(pool, own, Quiet(job)), own
+        except NativeDoesNotMatch as mismatch:
+            mismatches.append(mismatch)
+        job.advance()
+    if not matched:
+        raise mismatches[0]
+    if mismatches:
+        text = f"{native} does not match {len(mismatches):,} of the pools, so they get no labels."
+        job.publish(PoolWithoutNative(text))
+
+    lone = [old for old, (new, own) in matched.items() if _holds_only(new, own)]
+    gone = lone if len(lone) < len(matched) else []
+    for pool in gone:
+        job.publish(_leaving(pool, np.ones(len(pool), bool)))
+    return [
+        compare(matched[pool][0], job=job) if pool in matched else pool
+        for pool in pools
+        if pool not in gone
+    ]
 
 
 def compare(
@@ -111,6 +154,30 @@ def compare(
 def describe_match(pool: Pool) -> str:
     """The alignment of the pool with its native, as plain text for a fixed-width font."""
     return match_text(pool.residues, _native_of(pool))
+
+
+def _is_native(pool: Pool, structure: Structure, found: Native) -> Bools:
+    """Its copies, and the other members of its ensemble, as NMR gives them."""
+    is_copy = copies_of(pool, structure.atoms[:, CA], int(found.mask.sum()))
+    if not (structure.is_experimental and is_copy.any()):
+        return is_copy
+    files = np.array([name.rpartition(":")[0] for name in pool.models], object)
+    own_names = Path(structure.name).name, Path(structure.name.rpartition(":")[0]).name
+    own = [file for file in files[is_copy] if file and Path(file).name in own_names]
+    is_member: Bools = is_copy | np.isin(files, own)
+    return is_copy if is_member.all() else is_member
+
+
+def _holds_only(pool: Pool, native: Structure) -> bool:
+    """A design on the native's own backbone has its C-alphas, and another sequence."""
+    is_same = pool.residues.sequence == native.residues.sequence
+    return is_same and bool(_is_native(pool, native, _native_of(pool)).all())
+
+
+def _leaving(pool: Pool, is_native: Bools) -> Notice:
+    names, more = ", ".join(pool.models[is_native][:5]), is_native.sum() - 5
+    rest = f" and {more:,} more" if more > 0 else ""
+    return NativeLeftTheDecoys(f"Left out of the decoys, being the native: {names}{rest}")
 
 
 def _native_of(pool: Pool) -> Native:

@@ -9,7 +9,7 @@ from decoygui.io.loading import Loaded, read_pools
 from decoygui.io.names import numbered
 from decoygui.io.project.opening import is_project
 from decoygui.io.project.project import MARKS, Project, with_models_of
-from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
 
@@ -25,10 +25,6 @@ class SeveralPools(Problem):
     pass
 
 
-class PoolWithoutNative(Notice):
-    pass
-
-
 def load_all(
     paths: Paths,
     native: AnyPath | None = None,
@@ -38,9 +34,9 @@ def load_all(
 ) -> Project:
     """One pool for each target among the inputs, and the files that were skipped.
 
-    `native` adds label columns to the pools that it matches, `scores` are tables to join by model
-    name, and `residues` is a selection such as ``10-80`` or ``plddt>70``. A project's pools come
-    with their results, unless `residues` differ from those that they were computed on.
+    `native`, a file or a model's name, labels the pools that it matches, `scores` are tables to
+    join by model name, and `residues` is a selection such as ``10-80`` or ``plddt>70``. A project's
+    pools come with their results, unless `residues` differ from those that they were computed on.
     """
     job = job or Job()
     project = _read(listed(paths), job)
@@ -52,14 +48,18 @@ def load_all(
 
         inputs = join_table(inputs, table, job)
     if native is not None:
-        inputs = _with_native(inputs, native, job)
-    pools = [
-        with_results(new, old.selection if residues is None else residues, old, given, job)
-        for new, old, given in zip(
-            inputs, project.pools, (project.inputs[pool.name] for pool in inputs), strict=True
-        )
-    ]
-    return replace(project, pools=pools, inputs={pool.name: pool for pool in inputs})
+        from decoygui.workflows.compare import compare_all
+
+        inputs = compare_all(inputs, native, job)
+    pools, olds = [], {pool.name: pool for pool in project.pools}
+    for new in inputs:
+        old = olds[new.name]
+        selection = old.selection if residues is None else residues
+        pools.append(with_results(new, selection, old, project.inputs[new.name], job))
+    offered = project.natives
+    natives = {p.name: offered[p.name] for p in pools if p.name in offered and p.native is None}
+    inputs_by_name = {pool.name: pool for pool in inputs}
+    return replace(project, pools=pools, natives=natives, inputs=inputs_by_name)
 
 
 def with_results(inputs: Pool, selection: str, old: Pool, old_inputs: Pool, job: Job) -> Pool:
@@ -77,7 +77,7 @@ def with_results(inputs: Pool, selection: str, old: Pool, old_inputs: Pool, job:
     if len(pool) < len(old):
         old = with_models_of(old, pool)
     pool = pool.with_columns(*(old.columns[name] for name in MARKS if name in old.columns))
-    if pool.selection != old.selection:
+    if pool.selection != old.selection or len(pool.residues) != len(old.residues):
         return pool
     results = [each for name, each in old.columns.items() if name not in old_inputs.columns]
     given = old_inputs.residue_columns
@@ -135,24 +135,6 @@ def _read(paths: list[Path], job: Job) -> Project:
         natives={k: of.natives[p.name] for k, (of, p) in named.items() if p.name in of.natives},
         inputs={k: replace(of.inputs[p.name], name=k) for k, (of, p) in named.items()},
     )
-
-
-def _with_native(pools: list[Pool], native: AnyPath, job: Job) -> list[Pool]:
-    from decoygui.workflows.compare import NativeDoesNotMatch, compare, set_native
-
-    result, mismatches = [], []
-    for pool in pools:
-        try:
-            result.append(compare(set_native(pool, native, job), job=job))
-        except NativeDoesNotMatch as mismatch:
-            mismatches.append(mismatch)
-            result.append(pool)
-    if len(mismatches) == len(pools):
-        raise mismatches[0]
-    if mismatches:
-        text = f"{native} does not match {len(mismatches):,} of the pools, so they get no labels."
-        job.publish(PoolWithoutNative(text))
-    return result
 
 
 def listed(paths: Paths) -> list[Path]:

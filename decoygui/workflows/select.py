@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from decoygui.arrays import Bools
+from decoygui.arrays import Bools, Ints
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -44,15 +44,20 @@ def select_residues(pool: Pool, text: str, job: Job | None = None) -> Pool:
             f"needs {_FEWEST_RESIDUES}. Select more."
         )
 
-    narrowed = replace(pool.take_residues(positions), selection=text)
-    if "coverage" in pool.columns:
-        coverage = replace(pool.column("coverage"), values=narrowed.mask.mean(axis=1))
-        narrowed = narrowed.with_columns(coverage)
+    narrowed = replace(with_residues(pool, positions), selection=text)
     if pool.native is not None and "lddt" in pool.residue_columns:
         from decoygui.workflows.compare import compare
 
         return compare(narrowed, job=job)
     return narrowed
+
+
+def with_residues(pool: Pool, positions: Ints) -> Pool:
+    """Just these residues, with each model's coverage of them."""
+    pool = pool.take_residues(positions)
+    if "coverage" not in pool.columns:
+        return pool
+    return pool.with_columns(replace(pool.column("coverage"), values=pool.mask.mean(axis=1)))
 
 
 def _named(pool: Pool, term: str) -> Bools:

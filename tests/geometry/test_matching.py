@@ -59,3 +59,8 @@ def test_chains_that_one_file_runs_together_are_matched():
 def test_unrelated_proteins_match_nowhere():
     for seed in range(10, 30):
         assert set(matched(SINGLE, of_chains(random_sequence(300, seed)))) == {-1}
+
+
+def test_mutations_at_the_ends_of_a_chain_with_the_same_numbers_stay_matched():
+    ends = [next(letter for letter in "WCH" if letter != FIRST[at]) for at in (0, -1)]
+    assert matched(of_chains(ends[0] + FIRST[1:-1] + ends[1]), SINGLE) == list(range(40))

@@ -38,7 +38,11 @@ def join_table(
         join = _join_estimates
     elif re.search(rb"(^\W*|[\r\n])SCORE: ", data[:100_000]):
         join = _join_score_file
-    return merge_columns(pools, join(Matcher(pools, path, job), data), path.name, job)
+    merged = merge_columns(pools, join(Matcher(pools, path, job), data), path.name, job)
+    return [
+        new if new is old else replace(new, side_inputs=(*new.side_inputs, path.absolute()))
+        for new, old in zip(merged, pools, strict=True)
+    ]
 
 
 def _read(path: Path) -> bytes:
