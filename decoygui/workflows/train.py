@@ -69,6 +69,7 @@ def training_of(pool: Pool, model: Autoencoder, prepared: Prepared, job: Job) ->
         job.publish(LearnedNothing(text))
     origin = "Whether the autoencoder learned from the model, was watched on it, or never saw it."
     pool = pool.with_columns(Column("split", split.labels(), Role.DETAIL, origin=origin))
+    pool = pool.with_makers({"test errors": [test_mse, pca_test_mse]})
     return Training(pool, model, test_mse, pca_test_mse)
 
 

@@ -8,11 +8,14 @@ from click.testing import CliRunner
 
 from decoygui.cli.main import main
 from decoygui.embedding.map_settings import MapSettings
+from decoygui.reports.inputs import WouldOverwriteInput
+from decoygui.workflows.export import export
 from decoygui.workflows.load import load, load_all
 from decoygui.workflows.maps import make_map
 from decoygui.workflows.projects import open_project, save_project
 from decoygui.workflows.rank import rank
 from decoygui.workflows.targets import load_targets
+from tests.io import samples
 from tests.projects import NATIVE, assert_same_pool, marked_project, write_decoys
 
 FIRST_VERSION = Path(__file__).parents[1] / "io" / "project" / "version_1.decoyproj"
@@ -66,6 +69,13 @@ def test_a_native_joins_a_project_and_marks_follow_their_models(decoys, tmp_path
     pool = load(path)
     assert pool.models[pool["flag"] == "flagged"].tolist() == ["model_22.pdb"]
     assert len(pool) == 23 and {"rank", "gdt_ts"} <= set(pool.columns)
+
+
+def test_an_export_from_a_project_spares_its_source_files(tmp_path):
+    (source := tmp_path / "decoys.out").write_text(samples.silent_text([samples.chain()]))
+    save_project(load(source), path := tmp_path / "a.decoyproj")
+    with pytest.raises(WouldOverwriteInput):
+        export(load(path), source)
 
 
 def test_projects_and_folders_load_together(decoys, tmp_path):

@@ -13,6 +13,7 @@ from decoygui.embedding.split import TooFewDecoys
 from decoygui.io.saved import BadSavedFile, write_saved
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.settings import BadSetting
+from decoygui.workflows.projects import open_project, save_project
 from decoygui.workflows.train import LearnedNothing, apply_embedding, train
 from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
 from tests.pools import pool_of
@@ -190,3 +191,12 @@ print("tensorflow" in sys.modules or "keras" in sys.modules)
         [sys.executable, "-c", script], capture_output=True, text=True, cwd=pytestconfig.rootpath
     )
     assert (done.stdout, done.stderr) == ("False\n", "")
+
+
+def test_a_project_keeps_the_model_and_its_test_errors(training, tmp_path):
+    save_project(training.pool, tmp_path / "trained.decoyproj")
+    makers = open_project(tmp_path / "trained.decoyproj").pools[0].makers
+    assert makers["test errors"] == [training.test_mse, training.pca_test_mse]
+    np.testing.assert_array_equal(
+        makers["autoencoder"].learned_.weights, training.model.learned_.weights
+    )

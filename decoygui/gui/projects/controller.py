@@ -113,7 +113,7 @@ class Projects(QObject):
     def save_as(self, records: str = "chosen") -> Request | None:
         name = self.path.stem if self.path else self._state.pools[0].pool.name
         path = ask_to_save(self._window, "Save the Project", name + ENDING, _KINDS)
-        return path and self._save_to(path, records)
+        return self._save_to(path, records) if path else None
 
     def _save_to(self, path: Path, records: str) -> Request:
         self._finish_saving()

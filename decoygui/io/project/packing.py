@@ -23,7 +23,11 @@ def pack_atoms(atoms: Floats, ca: Floats) -> list[bytes]:
     return [
         _NONE if is_empty else _OFFSETS + short.tobytes() if is_exact else _FLOATS + full.tobytes()
         for is_empty, is_exact, short, full in zip(
-            absent.all(axis=(1, 2, 3)), fits, offsets, atoms.astype("<f4"), strict=True
+            map(np.all, absent),
+            fits,
+            offsets,
+            atoms.astype("<f4"),
+            strict=True,
         )
     ]
 
@@ -65,6 +69,6 @@ def _thousandths(coordinates: Floats) -> Floats:
 
 
 def _restored(offsets: np.ndarray, ca: Floats) -> Floats:
-    atoms = ((offsets + _thousandths(ca)[..., None, :]) / 1000).astype(np.float32)
+    atoms: Floats = ((offsets + _thousandths(ca)[..., None, :]) / 1000).astype(np.float32)
     atoms[offsets == _ABSENT] = np.nan
     return atoms

@@ -42,7 +42,7 @@ def read_pool(reader: Reader, facts: Facts) -> Pool:
     residues, models = residues_from(facts["residues"]), reader.array(facts["models"])
     shape = len(models), len(residues)
     ca, mask = reader.array(facts["ca"], *shape, 3), reader.array(facts["mask"], *shape)
-    require(min(shape) > 0 and (ca.ndim, mask.ndim, mask.dtype) == (3, 2, bool))
+    require(min(shape) > 0 and (ca.ndim, mask.ndim, mask.dtype.kind) == (3, 2, "b"))
     pool = Pool(
         facts["name"],
         residues,

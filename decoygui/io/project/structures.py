@@ -84,16 +84,16 @@ def write_structures(
     saved: dict[str, set[int]] = {name: set() for name in PARTS}
     store("backbones", _atoms(pool, for_backbone, BACKBONE, job.advance))
     store("side_chains", _atoms(pool, _reachable(wanted, places), SIDE_CHAIN, lambda _: None))
-    rows, originals = sorted(saved["side_chains"]), pool.originals
-    store("records", _each(rows, lambda row: pack_record(originals and originals.record(row))))
-    store("paes", _each(rows, lambda row: pack_pae(originals and originals.pae(row))))
+    rows, own = sorted(saved["side_chains"]), pool.originals
+    store("records", _each(rows, lambda row: pack_record(own.record(row) if own else None)))
+    store("paes", _each(rows, lambda row: pack_pae(own.pae(row) if own else None)))
     if lost := len(for_backbone) - len(saved["backbones"]):
         job.publish(_gone(pool, lost, "C-alphas"))
     elif lost := len(wanted) - len(rows):
         job.publish(_gone(pool, lost, "backbones"))
 
-    loads, own = loads_of(pool.originals), set(identities)
-    identities += [each for load in loads for each in load.identities if each not in own]
+    loads, known = loads_of(pool.originals), set(identities)
+    identities += [each for load in loads for each in load.identities if each not in known]
     paths, starts, digests = zip(*identities, strict=True)
     return facts | {
         "paths": writer.array(np.array(paths, object)),
