@@ -81,7 +81,8 @@ def _partners(residues: Residues, ca: Floats, mask: Bools) -> Floats:
         block += (np.abs(order[rows, None] - order) < SEPARATION) * np.float32(_OUT_OF_REACH)
         block.sort()
         nearest[:, rows] = block[..., PARTNER_RANKS.clip(max=length - 1)]
-    return np.sqrt(nearest.clip(0, FAR**2), out=nearest)
+    distances: Floats = np.sqrt(nearest.clip(0, FAR**2))
+    return distances
 
 
 def _distances(ca: Floats, mask: Bools, models: Ints, places: Ints, partners: Floats) -> Floats:
