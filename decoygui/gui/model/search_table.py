@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from math import nan
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+
 from decoygui.embedding.settings import TrainSettings
 from decoygui.gui.records import Record, RecordTable
 
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 
 _SETTINGS = TrainSettings.declared()
 _ALWAYS_SHOWN = ("architecture", "latent")
+_PADDING, _ARROW = 10, 20  # pixels
 HEADINGS = {each.name.replace("_", " "): each.help for each in _SETTINGS} | {
     "validation": "The mean validation error, in Å² per coordinate. Choose by this.",
     "test": "The mean test error of the repeats, in Å² per coordinate.",
@@ -37,6 +40,7 @@ class SearchTable(RecordTable):
     def __init__(self) -> None:
         super().__init__(HEADINGS, stretch=len(HEADINGS) - 1)
         self.setAccessibleName("Search results")
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionClicked.emit(list(HEADINGS).index("validation"))
 
     @property
@@ -56,3 +60,8 @@ class SearchTable(RecordTable):
             self.setColumnHidden(column, len(values) < 2 and each.name not in _ALWAYS_SHOWN)
         self.fill([_record(row) for row in rows], lambda record: record[-1].settings == chosen)
         self.verticalScrollBar().setValue(scrolled)
+        # Qt leaves room for a sort arrow in every heading, which would crowd the status out.
+        for column, name in enumerate(list(HEADINGS)[:-1]):
+            arrow = _ARROW * (column == self.horizontalHeader().sortIndicatorSection())
+            heading = self.fontMetrics().horizontalAdvance(name) + arrow
+            self.setColumnWidth(column, max(self.sizeHintForColumn(column), heading) + _PADDING)
