@@ -15,6 +15,7 @@ from decoygui.jobs.job import Job
 Distances = Callable[[Ints, Ints], Floats]  # rows, other rows -> their matrix; inf if unrelated
 
 SAMPLE = 3000
+_MOST_SAMPLES = 5  # more scattered rows than this many samples are clustered in halves
 _PAIRS_AT_ONCE = 4_000_000
 _RADIUS_SAMPLE = 500
 _RADII_TRIED = 24
@@ -32,27 +33,58 @@ class Membership:
 def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Membership:
     """Every one of `rows` ends within `radius` of its centre."""
     found = Membership(np.empty(len(rows), int), np.zeros(len(rows)))
-    left = np.arange(len(rows))
+    parts = [np.arange(len(rows))]
     job.stage("Clustering", len(rows))
-    while len(left):
+    while parts:
+        left = parts.pop()
         sample = rows[_sample(left, SAMPLE)]
-        leaders = np.searchsorted(rows, sample[_leaders(between(sample, sample), radius)[0]])
-        is_leader = np.isin(left, leaders)
-        found.centres[leaders] = rows[leaders]
-        job.advance(len(leaders))
-        left = left[~is_leader]
-        while len(left) and len(leaders):
-            count = max(_PAIRS_AT_ONCE // len(left), 1)
-            centres, leaders = rows[leaders[:count]], leaders[count:]
-            distances = between(rows[left], centres)
-            first = np.argmax(distances <= radius, axis=1)
-            distance = distances[np.arange(len(left)), first]
-            joins = distance <= radius
-            found.centres[left[joins]] = centres[first[joins]]
-            found.distances[left[joins]] = distance[joins]
-            left = left[~joins]
-            job.advance(int(joins.sum()))
+        order, labels = _leaders(between(sample, sample), radius)
+        is_alone = np.bincount(labels) == 1
+        # Rows that are near nothing would each have to meet all the others.
+        is_scattered = len(left) > _MOST_SAMPLES * SAMPLE and is_alone.sum() > len(sample) / 2
+        leaders = np.searchsorted(rows, sample[order[~is_alone] if is_scattered else order])
+        left = _gather(between, rows, leaders, left, radius, found, job)
+        halves = _halves(between, rows, left) if is_scattered and len(left) else [left]
+        parts += [each for each in halves if len(each)]
     return found
+
+
+def _gather(
+    between: Distances,
+    rows: Ints,
+    leaders: Ints,
+    left: Ints,
+    radius: float,
+    found: Membership,
+    job: Job,
+) -> Ints:
+    """Give each of `left` to the first leader within the radius, and return the rest."""
+    found.centres[leaders] = rows[leaders]
+    job.advance(len(leaders))
+    left = left[~np.isin(left, leaders)]
+    while len(left) and len(leaders):
+        count = max(_PAIRS_AT_ONCE // len(left), 1)
+        centres, leaders = rows[leaders[:count]], leaders[count:]
+        distances = between(rows[left], centres)
+        first = np.argmax(distances <= radius, axis=1)
+        distance = distances[np.arange(len(left)), first]
+        joins = distance <= radius
+        found.centres[left[joins]] = centres[first[joins]]
+        found.distances[left[joins]] = distance[joins]
+        left = left[~joins]
+        job.advance(int(joins.sum()))
+    return left
+
+
+def _halves(between: Distances, rows: Ints, left: Ints) -> list[Ints]:
+    """Cut between two distant rows, which seldom parts close neighbours."""
+
+    def to(place: int) -> Floats:
+        return np.minimum(between(rows[left], rows[left[[place]]])[:, 0], 1e9)
+
+    to_one = to(int(np.argmax(to(0))))
+    order = np.argsort(to_one - to(int(np.argmax(to_one))), kind="stable")
+    return [np.sort(half) for half in np.array_split(left[order], 2)]
 
 
 @dataclass(frozen=True)

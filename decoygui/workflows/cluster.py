@@ -42,7 +42,9 @@ def cluster(pool: Pool, settings: ClusterSettings | None = None, job: Job | None
     if radius is None:
         job.stage("Choosing a radius")
         radius = float(f"{_radii_for(pool, settings.space, between).cluster:.3g}")
-        job.publish(RadiusChosen(f"{pool.name}: the cluster radius is {radius:g} {unit}".strip()))
+        if len(rows) > 1:  # a design run has thousands of lone models
+            text = f"{pool.name}: the cluster radius is {radius:g} {unit}"
+            job.publish(RadiusChosen(text.strip()))
     found = find_clusters(between, rows, radius, job)
 
     places = np.searchsorted(rows, pool.first_copy)

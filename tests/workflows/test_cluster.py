@@ -2,11 +2,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from decoygui.columns import Column, Role
 from decoygui.geometry import clustering
 from decoygui.geometry.cluster_settings import ClusterSettings
 from decoygui.geometry.superposition import rmsd
+from decoygui.jobs.job import Job
 from decoygui.workflows.cluster import (
     NoSuchSpace,
     best_distinct,
@@ -55,6 +57,24 @@ def test_a_large_pool_needs_no_square_matrix():
     tracemalloc.stop()
     assert (found == labels + 1).all()
     assert peak < len(pool) ** 2 / 2
+
+
+def test_scattered_rows_take_linear_work_and_keep_their_clusters(monkeypatch):
+    monkeypatch.setattr(clustering, "SAMPLE", 50)
+    points = np.random.default_rng(0).normal(size=(4000, 8)) * 100
+    points[:400] = points[0] + points[:400] / 1e4  # one basin
+    points[400:600] = points[600:800] + 0.1  # and close pairs
+    pairs = []
+
+    def between(rows, others):
+        pairs.append(len(rows) * len(others))
+        return cdist(points[rows], points[others])
+
+    centres = clustering.find_clusters(between, np.arange(4000), 1.0, Job()).centres
+    assert sum(pairs) < 4000 * 250
+    assert np.linalg.norm(points - points[centres], axis=1).max() <= 1
+    assert len(set(centres[:400])) == 1
+    assert np.mean(centres[400:600] == centres[600:800]) > 0.95
 
 
 def test_an_embedding_is_clustered_by_its_own_distances():
