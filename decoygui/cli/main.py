@@ -1,6 +1,7 @@
 """The ``decoygui`` command."""
 
 import importlib
+import signal
 from typing import Any
 
 import click
@@ -58,9 +59,14 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="decoygui")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Explore and rank protein structure decoys.
 
     With no command, open the window: empty, on the given files and folders, or with --demo on the
     example.
     """
+    if context.invoked_subcommand != "open":
+        # A scheduler's time limit then ends a command as Ctrl-C does, with its scratch removed.
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))

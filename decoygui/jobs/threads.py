@@ -26,5 +26,8 @@ def spread(work: Callable[[slice], Result], count: int, chunk: int, job: Job) ->
             results.append(result)
             job.advance(part.stop - part.start)
         return results
+    except KeyboardInterrupt:
+        job.cancelled.set()  # or the shutdown would wait for a whole archive to be read
+        raise
     finally:
         threads.shutdown(cancel_futures=True)

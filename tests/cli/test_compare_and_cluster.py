@@ -1,4 +1,6 @@
 import io
+import shutil
+import signal
 
 import numpy as np
 import pandas as pd
@@ -7,6 +9,7 @@ from click.testing import CliRunner
 
 from decoygui.cli.main import main
 from decoygui.io.pdb import write_pdb
+from decoygui.workflows import load
 from tests.geometry.structures import basins
 
 
@@ -49,3 +52,16 @@ def test_the_summary_has_each_clusters_best_and_so_do_the_best_three(folder):
 
 def test_an_embedding_that_needs_a_model_is_wrong_usage(folder):
     assert run("cluster", folder, "--space", "autoencoder").exit_code == 2
+
+
+def test_the_native_can_be_named_inside_an_archive(folder, tmp_path):
+    archive = shutil.make_archive(tmp_path / "decoys", "zip", folder)
+    named = table("compare", archive, "--native", "00.pdb")
+    assert named["rmsd"].equals(table("compare", folder, "--native", folder / "00.pdb")["rmsd"])
+    assert "no file or model 'nope'" in run("compare", archive, "--native", "nope").stderr
+
+
+def test_a_time_limit_ends_a_command_as_ctrl_c_does(folder, monkeypatch):
+    monkeypatch.setattr(load, "load_all", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert "Aborted" in run("cluster", folder).stderr
+    assert signal.getsignal(signal.SIGTERM) is not signal.default_int_handler

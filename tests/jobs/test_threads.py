@@ -16,3 +16,17 @@ def test_a_cancelled_job_stops_spreading():
     job = Job()
     with pytest.raises(Cancelled):
         spread(lambda part: job.cancelled.set(), 100, 1, job)
+
+
+def test_ctrl_c_reaches_the_parts_that_are_running():
+    def interrupt(event):
+        raise KeyboardInterrupt
+
+    def work(part):
+        if part.start:
+            job.cancelled.wait(30)
+
+    job = Job(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        spread(work, 2, 1, job)
+    assert job.cancelled.is_set()
