@@ -8,7 +8,7 @@ from decoygui.amino_acids import CB
 from decoygui.arrays import Bools, Floats
 from decoygui.geometry.generation.backbone import BACKBONE_ATOMS
 from decoygui.io.models import GENERATED_REMARK
-from decoygui.io.pdb import pdb_template
+from decoygui.io.pdb import pdb_template, within_pdb_columns
 from decoygui.residues import Residues
 
 _REMARK = GENERATED_REMARK.decode() + "\n"
@@ -43,7 +43,7 @@ class SilentText:
         self.header = (
             f"SEQUENCE: {sequence}\nSCORE: description\nREMARK BINARY SILENTFILE\n{_REMARK}"
         )
-        self._layout = [f"RES_NUM {' '.join(_number_ranges(residues))}"]
+        self._layout = [f"RES_NUM {' '.join(_number_ranges(within_pdb_columns(residues)))}"]
         if endings := [str(chain.stop) for chain in residues.chain_spans()[:-1]]:
             self._layout.append(f"CHAIN_ENDINGS {' '.join(endings)}")
         if any(residues.insertions):  # which RES_NUM cannot say

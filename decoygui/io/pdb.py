@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from decoygui.io.models import (
 )
 from decoygui.io.output import replacing
 from decoygui.io.pdb_scanner import BAD_LINE, CUT, FULL, GARBLED, NEEDED_COLUMNS, OPEN, scan
+from decoygui.io.residue_names import CHAIN_NAMES
 from decoygui.io.scores.remarks import score_line
 from decoygui.io.sources import BadFile, Skipped, Source, Window, windows
 from decoygui.problems import Problem
@@ -100,17 +103,30 @@ def decode(text: bytes) -> Floats:
     return heavy_atoms(all_atoms(text))
 
 
+def within_pdb_columns(residues: Residues) -> Residues:
+    """mmCIF allows longer chain names and numbers. Those are counted afresh."""
+    spans, chains, numbers = residues.chain_spans(), residues.chains.copy(), residues.numbers.copy()
+    is_renamed = any(len(chains[span.start]) > 1 for span in spans)
+    for span, letter in zip(spans, cycle(CHAIN_NAMES)):
+        if is_renamed:
+            chains[span] = letter
+        if not -1000 < numbers[span].min() <= numbers[span].max() < 10_000:
+            numbers[span] = np.arange(1, span.stop - span.start + 1) % 10_000
+    return replace(residues, chains=chains, numbers=numbers)
+
+
 def pdb_template(residues: Residues, present: Bools, b_values: Floats | None = None) -> str:
     """One model's lines, with ``%8.3f`` for each coordinate of the atoms present.
 
     `present` is (residues, ATOM_SLOTS), and `b_values` (residues,).
     """
     lines: list[str] = []
+    residues = within_pdb_columns(residues)
     for chain in residues.chain_spans():
         for position in range(chain.start, chain.stop):
             letter = residues.sequence[position]
             residue = (
-                f"{RESIDUE_NAMES[letter]}{residues.chains[position]:>2.2}"
+                f"{RESIDUE_NAMES[letter]}{residues.chains[position]:>2}"
                 f"{residues.numbers[position]:4d}{residues.insertions[position]:1.1}"
             ).replace("%", "%%")
             b_value = 0 if b_values is None else b_values[position]

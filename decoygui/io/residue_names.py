@@ -26,7 +26,7 @@ _VARIANTS = {
 _LETTERS = STANDARD | {
     name: letter for letter, names in _VARIANTS.items() for name in names.split()
 }
-_CHAIN_NAMES = string.ascii_uppercase + string.ascii_lowercase + string.digits
+CHAIN_NAMES = string.ascii_uppercase + string.ascii_lowercase + string.digits
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +47,7 @@ def parent_letter(name: str) -> str:
 
 
 def chain_name(index: int) -> str:
-    return _CHAIN_NAMES[index] if index < len(_CHAIN_NAMES) else str(index)
+    return CHAIN_NAMES[index] if index < len(CHAIN_NAMES) else str(index)
 
 
 def arranged(

@@ -20,6 +20,7 @@ SILENT_NAME = "decoys.silent"
 FEWEST_RESIDUES = 10
 MOST_RESIDUES = 3000
 MOST_DECOYS = 2_000_000
+_SHORTEST_BOND = 0.5  # angstroms; some programs put the atoms that they lack at the origin
 
 
 class CannotGenerate(Problem):
@@ -41,11 +42,12 @@ def generate(
     if any(folder.glob("generated_*.pdb")) or (folder / SILENT_NAME).exists():
         raise CannotWrite(f"{folder} already holds generated decoys. Choose another folder.")
     residues, atoms = read_structure(Path(native))
-    whole = np.flatnonzero(np.isfinite(atoms[:, : C + 1]).all(axis=(1, 2)))
+    bonds = np.linalg.norm(np.diff(atoms[:, : C + 1], axis=1), axis=2)
+    whole = np.flatnonzero((bonds > _SHORTEST_BOND).all(axis=1))
     if not FEWEST_RESIDUES <= len(whole) <= MOST_RESIDUES:
         raise CannotGenerate(
-            f"{native} has {len(whole):,} residues with N, CA and C atoms. Give a native with "
-            f"{FEWEST_RESIDUES} to {MOST_RESIDUES:,}."
+            f"{native} has {len(whole):,} residues with N, CA and C atoms in place. Give a native "
+            f"with {FEWEST_RESIDUES} to {MOST_RESIDUES:,}."
         )
     residues = residues.take(whole)
     job.stage("Folding the basins")

@@ -169,3 +169,16 @@ def test_gemmi_reads_what_is_written(tmp_path):
             names = HEAVY_ATOMS[letter][: np.isfinite(slots[:, 0]).sum()]
             assert tuple(each.name for each in residue) == names
             assert_same([each.pos.tolist() for each in residue], slots[: len(names)])
+
+
+def test_chains_and_numbers_too_long_for_the_columns_are_written_readably(tmp_path):
+    count = len(SEQUENCE)
+    chains = np.repeat(np.array(["Axp", "Axq"], object), count)
+    numbers = np.r_[5 : 5 + count, 12_000 : 12_000 + count]
+    atoms = np.full((1, 2 * count, 14, 3), np.nan)
+    atoms[0, :, :4] = backbone(np.concatenate([chain(0), chain(1)]))
+    residues = Residues(2 * SEQUENCE, chains, numbers, np.full(2 * count, "", object))
+    write_pdb(tmp_path / "a.pdb", residues, atoms)
+    written = gemmi.read_structure(str(tmp_path / "a.pdb"))[0]
+    assert [(each.name, each[0].seqid.num) for each in written] == [("A", 5), ("B", 1)]
+    assert_same(read_structure(tmp_path / "a.pdb")[1], atoms[0])

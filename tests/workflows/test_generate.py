@@ -116,3 +116,11 @@ def test_a_native_with_no_backbone_is_refused(tmp_path):
     (tmp_path / "trace.pdb").write_text("\n".join(lines) + "\n")
     with pytest.raises(CannotGenerate, match="0 residues"):
         decoygui.generate(tmp_path / "trace.pdb", 1, tmp_path / "out")
+
+
+def test_residues_with_their_atoms_at_the_origin_are_left_out(tmp_path):
+    residues, atoms = read_structure(NATIVE)
+    atoms[-3:] = 0
+    write_pdb(tmp_path / "padded.pdb", residues, atoms[None])
+    pool = decoygui.load(decoygui.generate(tmp_path / "padded.pdb", 2, tmp_path / "out"))
+    assert pool.mask.shape == (2, len(residues) - 3)
