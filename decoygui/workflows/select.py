@@ -34,7 +34,8 @@ def select_residues(pool: Pool, text: str, job: Job | None = None) -> Pool:
     confident = np.ones(len(pool.residues), bool)
     for term in re.sub(r"\s*([-:>=,])\s*", r"\1", text.strip()).split(","):
         if found := _CONFIDENCE.fullmatch(term):
-            confident &= _without_tails(pool, float(found["threshold"]))
+            threshold = float(found["threshold"])  # some predictors count from 0 to 1
+            confident &= _without_tails(pool, threshold * 100 if threshold <= 1 else threshold)
         else:
             named |= _named(pool, term)
     positions = np.flatnonzero(named & confident if named.any() else confident)

@@ -31,6 +31,7 @@ def pool():
         ("B:-5--2,A:1", [0, 20, 21, 22, 23]),
         ("plddt>70", [*range(4, 18), *range(20, 29)]),
         ("A,pLDDT >= 70", range(4, 18)),
+        ("A,plddt>0.7", range(4, 18)),
     ],
 )
 def test_a_selection_keeps_its_residues(pool, text, positions):
