@@ -60,7 +60,7 @@ def _ranking(pool: Pool) -> Iterator[str]:
         used = [
             title if title[1].isupper() else title[0].lower() + title[1:]
             for name, title in SIGNALS.items()
-            if f"from_{name}" in pool.columns and not np.isnan(pool[f"from_{name}"]).all()
+            if (column := _column_behind(name)) in pool.columns and not np.isnan(pool[column]).all()
         ]
         signals = f", from these signals: {'; '.join(used)}" if used else ""
         yield f"Models were ranked by predicted GDT_TS with the default method{signals}."
@@ -74,6 +74,11 @@ def _ranking(pool: Pool) -> Iterator[str]:
         yield f"A model's consensus is its {_clause(pool.column('consensus').origin)}."
     if unscored := int(np.isnan(pool["score"]).sum()):
         yield f"{counted(unscored, 'model')} could not be scored and came last."
+
+
+def _column_behind(signal: str) -> str:
+    """A signal has an effect only where it tells models apart, and a lone model has a score too."""
+    return "local_gdt_ts" if signal == "local" else f"from_{signal}"
 
 
 def _space(pool: Pool) -> Iterator[str]:

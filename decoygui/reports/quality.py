@@ -1,7 +1,8 @@
 """What a pool says of each model without the native: its place, and each residue's quality."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePath
 
 import numpy as np
@@ -64,6 +65,16 @@ def best_first(pool: Pool) -> Ints:
     if not {"rank", "score"} <= pool.columns.keys():
         raise NotRanked(f"{pool.name} is not ranked yet. Rank it first.")
     return np.argsort(pool["rank"], kind="stable")
+
+
+def in_order(pools: Sequence[Pool]) -> list[Pool]:
+    """Neighbours of one size go by their best score: in a design run, every model is first."""
+
+    def shortfall(pool: Pool) -> float:
+        scores = pool["score"] if "score" in pool.columns else []
+        return -float(np.fmax.reduce(scores, initial=-np.inf))
+
+    return [pool for _, alike in groupby(pools, len) for pool in sorted(alike, key=shortfall)]
 
 
 def top_rows(pool: Pool, count: int) -> Ints:

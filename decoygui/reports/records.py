@@ -32,7 +32,7 @@ def tag_lines(chosen: Chosen, job: Job) -> Iterator[str]:
     """A silent record's tag, as Rosetta's ``-in:file:tagfile`` takes it; else the model's name."""
     for pool, row in _each(chosen, job):
         name = pool.models[row]
-        original = original_of(pool, row) if ":" in name else None
+        original = None if name.endswith((".pdb", ".cif")) else original_of(pool, row)
         is_silent = original is not None and original.ending == _SILENT
         yield _tag(original) if original and is_silent else " ".join(name.splitlines())
 

@@ -12,6 +12,7 @@ from decoygui.pool import Pool
 from decoygui.reports.document import MOST_ROWS, Document, Table
 from decoygui.reports.formats import PAGES, TABLES, ending_of
 from decoygui.reports.pages import write_document
+from decoygui.reports.quality import in_order
 
 _LEADING = ("pool", "rank", "model", "score", "near_native")
 _FORMULA_START = r"^(?=[=+\-@\t\r])"
@@ -20,7 +21,8 @@ _SHEET_ROWS = 1_048_575
 
 def table_of(pools: Pool | Sequence[Pool]) -> pd.DataFrame:
     """One row a decoy, pool by pool, with a ranked pool's best first."""
-    table = pd.concat(map(_rows, [pools] if isinstance(pools, Pool) else pools), ignore_index=True)
+    listed = [pools] if isinstance(pools, Pool) else in_order(pools)
+    table = pd.concat(map(_rows, listed), ignore_index=True)
     leading = [name for name in _LEADING if name in table]
     return table[leading + [name for name in table.columns if name not in leading]]
 

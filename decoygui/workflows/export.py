@@ -19,7 +19,7 @@ from decoygui.reports.codes import write_codes
 from decoygui.reports.formats import ExportSettings, ending_of
 from decoygui.reports.inputs import refuse_inputs
 from decoygui.reports.pages import write_document
-from decoygui.reports.quality import best_first, top_rows
+from decoygui.reports.quality import best_first, in_order, top_rows
 from decoygui.reports.tables import table_of, write_table
 
 if TYPE_CHECKING:
@@ -59,15 +59,17 @@ def export(
             refuse_inputs(path, pools.pools)
 
     document = None  # HTML and PDF share one
-    for path, ending in zip(paths, endings, strict=True):
+    # A folder must be empty, so it comes before the files that may go into it.
+    planned = sorted(zip(paths, endings, strict=True), key=lambda each: each[1] != formats.FOLDER)
+    for path, ending in planned:
         if ending in formats.PAGES:
             from decoygui.workflows.report import report
 
-            document = document or report(pools.pools, pools.skipped, job)
+            document = document or report(in_order(pools.pools), pools.skipped, job)
             job.stage(f"Writing {Path(path).name}")
             write_document(document, path)
         elif ending in (formats.FOLDER, formats.TAGS, *formats.SILENT):
-            _write_chosen(pools.pools, Path(path), ending, settings, job)
+            _write_chosen(in_order(pools.pools), Path(path), ending, settings, job)
         else:
             job.stage(f"Writing {Path(path).name}")
             _write_whole(pools, path, ending, settings, job)

@@ -195,3 +195,9 @@ def test_codes_open_without_pickle(tmp_path):
     with np.load(tmp_path / "a.npz") as arrays:
         assert list(arrays["models"]) == list(pool.models)
     assert list(pd.read_csv(tmp_path / "a.csv")["pca_2"]) == [-1, -3]
+
+
+def test_the_only_record_of_a_silent_file_is_listed_by_its_tag(tmp_path):
+    pool = load(samples.write(tmp_path / "in", {"job7.out": samples.silent_text(CHAINS[:1])}))
+    export(pool, tmp_path / "all.tags", EVERY)
+    assert (tmp_path / "all.tags").read_text() == "S_1\n"

@@ -27,9 +27,11 @@ from decoygui.reports.quality import NotRanked
 from decoygui.reports.tables import write_table
 from decoygui.scoring.verdicts import verdicts
 from decoygui.workflows.compare import compare
+from decoygui.workflows.load import load
 from decoygui.workflows.rank import rank
 from decoygui.workflows.report import report
 from tests.pools import noisy_pool, pool_of
+from tests.ubiquitin import PATH as UBIQUITIN
 from tests.ubiquitin import ubiquitin_pool
 
 MARKUP = '<img src="x"><script>1</script> & $\\x$'
@@ -118,6 +120,11 @@ def test_the_methods_name_only_what_was_run(full):
     rich = full.blocks[-1].text
     assert all(word in rich for word in ("energy", "generated", "principal", "Daura", "model_0"))
     assert not re.search("onsensus|autoencoder", rich)
+
+
+def test_the_methods_name_the_signal_behind_a_lone_models_score():
+    text = methods_paragraph(rank(load(UBIQUITIN)))
+    assert "signals: local structure." in text
 
 
 def test_the_methods_give_a_trainings_settings_and_errors(by_energy):

@@ -9,6 +9,8 @@ import pytest
 
 from decoygui.columns import Better, Column, Role
 from decoygui.io.output import CannotWrite
+from decoygui.io.scores.tables import join_table
+from decoygui.reports.inputs import WouldOverwriteInput
 from decoygui.workflows.export import export
 from decoygui.workflows.rank import rank
 from tests.pools import noisy_pool
@@ -68,3 +70,23 @@ def test_several_pools_share_a_table_and_generated_ones_say_so(ranked, tmp_path)
 def test_an_unknown_ending_is_refused(ranked, tmp_path):
     with pytest.raises(CannotWrite):
         export(ranked, tmp_path / "out.doc")
+
+
+def test_a_joined_table_is_not_overwritten(ranked, tmp_path):
+    table = tmp_path / "scores.csv"
+    table.write_text("model,sasa\n=1+1,3\n")
+    with pytest.raises(WouldOverwriteInput):
+        export(join_table([ranked], table), table)
+    assert rows_of(table)[0] == ["model", "sasa"]
+
+
+def test_a_table_can_go_into_the_folder_of_models_in_either_order(ranked, tmp_path):
+    export(ranked, [tmp_path / "out" / "all.csv", f"{tmp_path}/out/"])
+    assert {"all.csv", "models.csv"} <= {path.name for path in (tmp_path / "out").iterdir()}
+
+
+def test_a_design_run_is_listed_from_its_best_design(ranked, tmp_path):
+    designs = [ranked.take(np.array([row])) for row in (2, 0, 1)]
+    export(designs, [tmp_path / "all.json", tmp_path / "all.tags"])
+    assert pd.read_json(tmp_path / "all.json")["model"].tolist() == ["b, é.pdb", "=1+1", "-c"]
+    assert (tmp_path / "all.tags").read_text(encoding="utf-8") == "b, é.pdb\n=1+1\n"
