@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -59,8 +59,12 @@ versions = [
 
 analysis = Analysis(
     [str(ROOT / "main.py")],
-    # Commands, panels, methods and public names are all imported by name, as is pandas's writer.
-    hiddenimports=[*(name for name in modules if name not in UNUSED_MODULES), "xlsxwriter"],
+    hiddenimports=[
+        # Commands, panels, methods and public names are all imported by name.
+        *(name for name in modules if name not in UNUSED_MODULES),
+        *collect_submodules("openTSNE"),  # its compiled modules import each other
+        "xlsxwriter",  # pandas imports it by name
+    ],
     datas=[
         (str(PACKAGE / "resources"), "decoygui/resources"),
         *collect_data_files("qtawesome"),
