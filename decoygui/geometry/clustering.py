@@ -15,7 +15,7 @@ from decoygui.jobs.job import Job
 Distances = Callable[[Ints, Ints], Floats]  # rows, other rows -> their matrix; inf if unrelated
 
 SAMPLE = 3000
-_MOST_SAMPLES = 5  # more scattered rows than this many samples are clustered in halves
+_MOST_SAMPLES = 3  # more scattered rows than this many samples are clustered in halves
 _PAIRS_AT_ONCE = 4_000_000
 _RADIUS_SAMPLE = 500
 _RADII_TRIED = 24
