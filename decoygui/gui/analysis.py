@@ -37,12 +37,12 @@ def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
 
     others = [each for each in entries if each is not bench.state.current]
     for group in ([each for each in entries if each is bench.state.current], others):
-        unranked = lacking(group, Result.RANKING)
-        for method in dict.fromkeys(each.method for each in unranked):
-            _rank(bench, [each for each in unranked if each.method == method], method)
         large = [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]
         if unmapped := lacking(large, Result.LANDSCAPE):
             _map(bench, unmapped)
+        unranked = lacking(group, Result.RANKING)
+        for method in dict.fromkeys(each.method for each in unranked):
+            _rank(bench, [each for each in unranked if each.method == method], method)
         if unclustered := lacking(large, Result.CLUSTERS):
             _cluster(bench, unclustered, None)
     train_by_itself(bench)

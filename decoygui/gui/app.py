@@ -32,7 +32,10 @@ _SWITCH_SECONDS = 0.0002
 
 def run(paths: list[Path], demo: bool) -> int:
     with main_window() as window:
-        window.show()
+        if window.height() >= window.screen().availableSize().height():
+            window.showMaximized()  # or the title bar would push the status bar off the screen
+        else:
+            window.show()
         autosave = Autosave(window)
         if not autosave.offer_recovery():
             if demo:
