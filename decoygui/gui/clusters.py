@@ -64,7 +64,7 @@ class ClustersPanel(Panel):
             f" Out of date: {why}." if why else f" {how}", "warning" if why else "muted"
         )
         if pool is not self._listed:
-            self._listed, self.table.empty_text = pool, ""
+            self._listed, self.table.empty_text = pool, "Listing the clusters…"
             self.bench.lookups.submit(
                 "Listing the clusters",
                 lambda job: _records(pool, job),

@@ -128,6 +128,7 @@ def join_table(bench: Workbench, path: Path) -> None:
         with bench.state.in_one_step():
             for entry, inputs, pool in changed:
                 entry.tables.append(path)
+                entry.joined_columns += [n for n in inputs.columns if n not in entry.inputs.columns]
                 _take(bench, entry, inputs, pool)
 
     command = ["rank", *entries[0].arguments(), "--scores", path]

@@ -51,6 +51,7 @@ class OpenPool:
         self.inputs = pool  # with its tables and native, all its residues, and no results
         self.paths = list(paths)
         self.tables: list[Path] = []
+        self.joined_columns: list[str] = []  # what those tables added
         self.native_file: Path | None = None
         self.offered_native: str | None = None
         self.verdicts: list[str] = []  # how far the ranking can be trusted

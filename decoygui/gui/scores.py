@@ -26,6 +26,8 @@ _HEADINGS = {
     "loss": "How much worse its top pick is than the best model, by the label.",
     "models": "How many have both values.",
 }
+# These put the models in the order of predicted_gdt_ts.
+_REPEATS = ("predicted_low", "predicted_high", "near_native_probability")
 _NO_LABEL = "To judge the scores, set the native (Pool menu) or join a table of labels."
 _GENERATED = " Generated decoys are no evidence of how well a score selects."
 
@@ -70,7 +72,7 @@ class ScoresPanel(Panel):
             self.scatter.say(" ")
             return
         if self._judged != (pool, label):
-            self._judged, self.table.empty_text = (pool, label), ""
+            self._judged, self.table.empty_text = (pool, label), "Judging the scores…"
             self.bench.lookups.submit(
                 "Judging the scores",
                 lambda job: _agreements(pool, label, job),
@@ -80,7 +82,9 @@ class ScoresPanel(Panel):
         self._plot(pool, label)
 
     def _list(self, found: "list[Agreement]") -> None:
+        found = [each for each in found if each.score not in _REPEATS]
         records = [(a.score, a.pearson, a.spearman, a.loss, a.models) for a in found]
+        self.table.empty_text = "No score can be compared with this label."
         self.table.fill(records, lambda record: record[0] == self._score)
 
     def _describe(self, row: int | None) -> None:

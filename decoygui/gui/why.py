@@ -1,5 +1,7 @@
 """Why the default ranking put the current model where it is."""
 
+from textwrap import fill
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -13,6 +15,7 @@ from decoygui.gui.workbench import Workbench
 from decoygui.scoring.explanation import explain
 
 _MOST_STRETCHES = 8
+_LINE = 24  # characters of a bar's label
 _LEAST_REACH = 0.05  # GDT_TS; effects that are all tiny should look it
 
 
@@ -51,6 +54,9 @@ class WhyPanel(Panel):
         values, theme = np.array(list(effects.values())), colours()
         brushes = [theme.accent if value > 0 else theme.second for value in values]
         self.bars.setOpts(width=values, y=np.arange(len(values)), brushes=brushes)
-        self.plot.getAxis("left").setTicks([list(enumerate(effects))])
+        labels = [fill(f"{title} ({value:+.2f})", _LINE) for title, value in effects.items()]
+        axis = self.plot.getAxis("left")
+        axis.setTicks([list(enumerate(labels))])
+        axis.setWidth(self.fontMetrics().size(0, "\n".join(labels)).width() + 16)
         reach = max(np.abs(values).max(), _LEAST_REACH)
         self.plot.setRange(xRange=(-reach, reach), yRange=(-0.5, len(values) - 0.5))

@@ -41,10 +41,21 @@ def test_a_drop_gives_a_ranking_clusters_and_a_landscape_with_no_click(qtbot, op
     landscape = panel(opened, "Landscape")
     assert (landscape.space.currentText(), len(landscape.scatter.rows)) == ("pca", 12)
     assert opened.status.counts.text().startswith("12 models")
-    assert f"decoygui rank {decoy_folder} --method auto" in panel(opened, "Log").text.toPlainText()
+    log = panel(opened, "Log").text.toPlainText()
+    assert log.index("--map pca") < log.index(f"decoygui rank {decoy_folder} --method auto")
 
     qtbot.mouseClick(panel(opened, "Pools").skipped, LEFT)
     assert "broken.pdb" in opened.findChild(QTextBrowser).toPlainText()
+
+
+def test_the_near_native_threshold_is_chosen_under_rank_by(opened, finish):
+    state = opened.bench.state
+    before = state.pool["near_native_probability"]
+    with answering(0.3):
+        pick(opened.menus.rank_by, "Auto, with another threshold…")
+    finish(opened.bench)
+    assert state.pool["near_native_probability"].sum() > before.sum()
+    assert opened.menus.rank_by.currentText() == "Auto, GDT_TS ≥ 0.3"
 
 
 def test_a_drop_with_no_model_is_explained_on_the_start_page(window, tmp_path, finish):

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,17 @@ from PySide6.QtWidgets import QApplication
 from decoygui.columns import Column, Role
 from decoygui.gui.ranking.rules import RuleDialog
 from tests.gui.pixels import pixels
-from tests.gui.using import LEFT, answering, cells, click_cell, made_up_pool, panel, press, settle
+from tests.gui.using import (
+    LEFT,
+    answering,
+    cells,
+    click_cell,
+    made_up_pool,
+    panel,
+    press,
+    settle,
+    shown_columns,
+)
 
 
 @pytest.fixture
@@ -18,6 +29,7 @@ def table(ranked):
 
 def click_heading(qtbot, table, name):
     header = table.horizontalHeader()
+    table.showColumn(table.rows.sheet.names.index(name))
     left = header.sectionViewportPosition(table.rows.sheet.names.index(name))
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(left + 12, 8))
 
@@ -110,14 +122,23 @@ def test_rules_flag_what_is_not_rejected(qtbot, ranked, table, rule, rows):
     assert np.flatnonzero(ranked.bench.state.current.flags == 1).tolist() == rows
 
 
-def test_a_hidden_column_stays_hidden_in_other_pools(ranked, table, open_pool):
+def test_a_choice_of_columns_holds_in_other_pools(ranked, table, open_pool):
+    assert shown_columns(table) == ["flag", "rank", "model", "score", "cluster", "note"]
     menu = panel(ranked, "Ranking").column_menu
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text() == "energy").trigger()
+    for name in ("energy", "cluster"):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == name).trigger()
     open_pool(ranked.bench, made_up_pool(5).with_columns(Column("rmsd", np.ones(5), Role.LABEL)))
     settle()
-    hidden = [name for at, name in enumerate(table.rows.sheet.names) if table.isColumnHidden(at)]
-    assert hidden == ["energy"]
+    assert shown_columns(table) == ["flag", "rank", "model", "score", "rmsd", "note", "energy"]
+
+
+def test_long_names_give_way_so_that_the_usual_columns_fit(ranked, table, open_pool):
+    columns = (Column(name, np.ones(20), Role.LABEL) for name in ("near_native", "gdt_ts", "rmsd"))
+    pool = made_up_pool().with_columns(*columns)
+    open_pool(ranked.bench, replace(pool, models="folder/" * 12 + pool.models))
+    settle()
+    assert table.horizontalHeader().length() == table.viewport().width()
 
 
 def test_copied_rows_paste_into_a_spreadsheet(ranked, table, finish):

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from decoygui.columns import Better, Column, Role
 from decoygui.io.loading import read_structure
@@ -105,9 +105,13 @@ def cells(table, heading):
     return [model.index(row, column).data() for row in range(model.rowCount())]
 
 
+def shown_columns(table):
+    return [name for at, name in enumerate(table.rows.sheet.names) if not table.isColumnHidden(at)]
+
+
 @contextmanager
 def answering(*answers):
-    """Answer the dialogs that open, in order: a path for a file dialog, or a button's name."""
+    """Answer the dialogs that open, in order: a path, a number or a button's name."""
     left, timer = list(answers), QTimer(interval=5)
 
     def answer():
@@ -116,6 +120,9 @@ def answering(*answers):
             dialog.button(QMessageBox.StandardButton[left.pop(0) if left else "Cancel"]).click()
         elif isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(left.pop(0)))
+            dialog.accept()
+        elif isinstance(dialog, QInputDialog):
+            dialog.setDoubleValue(left.pop(0))
             dialog.accept()
 
     timer.timeout.connect(answer)

@@ -1,5 +1,6 @@
 """The ranking, with its search, filters and choice of columns."""
 
+import json
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -33,7 +34,8 @@ class RankingPanel(Panel):
         self.outdated = Label(tone="warning", wrap=True)
         self.editors: list[RangeEditor] = []
         self._editor_rows = QVBoxLayout()
-        self._hidden = set(bench.preferences.value("hidden columns", [], list))  # type: ignore[call-overload]
+        # Whether the user wants a column, for those that they have chosen about.
+        self._wanted: dict[str, bool] = json.loads(str(bench.preferences.value("columns", "{}")))
         self._rows_changed = True
         self._shown: list[OpenPool] = []
         self._followed: tuple[OpenPool | None, int | None] = (None, None)
@@ -41,10 +43,10 @@ class RankingPanel(Panel):
         self._filter_button = menu_button(
             "filter-outline", "Filter by a range or by flag", "Filter"
         )
-        columns = menu_button("view-column-outline", "Choose the columns", "Columns")
+        self._column_button = menu_button("view-column-outline", "Choose the columns", "Columns")
         self.verdicts = Label(tone="warning", wrap=True)
-        self.filter_menu, self.column_menu = self._filter_button.menu(), columns.menu()
-        bar = row_of(self.search, self._filter_button, columns, self.all_pools, None)
+        self.filter_menu, self.column_menu = self._filter_button.menu(), self._column_button.menu()
+        bar = row_of(self.search, self._filter_button, self._column_button, self.all_pools, None)
         bar.setStretchFactor(self.search, 10)
         self.body.addLayout(bar)
         self.body.addLayout(self._editor_rows)
@@ -80,10 +82,14 @@ class RankingPanel(Panel):
         self._followed = (state.current, state.row)
         self.table.follow_current_row(scroll=moved)
         why = state.current.outdated.get(Result.RANKING) if state.current else ""
-        if "rank" in self.table.rows.sheet.columns and self.bench.jobs.find("rank", state.current):
-            why = "a new ranking is on its way"
-        self.outdated.say(f"Out of date: {why}." if why else "")
-        self.verdicts.say(" ".join(state.current.verdicts) if state.current and not why else "")
+        caveat = f"Out of date: {why}." if why else ""
+        coming = self.bench.jobs.find("rank", state.current)
+        if coming and coming.events:
+            caveat = "In order of consensus for now. The full ranking is on its way."
+        elif coming and "rank" in self.table.rows.sheet.columns:
+            caveat = "Out of date: a new ranking is on its way."
+        self.outdated.say(caveat)
+        self.verdicts.say(" ".join(state.current.verdicts) if state.current and not caveat else "")
 
     def view(self) -> dict[str, Any]:
         ranges = [[each.range.column, each.low.text(), each.high.text()] for each in self.editors]
@@ -114,7 +120,7 @@ class RankingPanel(Panel):
             self._shown = list(state.listed)
             table.forget_widths()
         table.rows.update()
-        table.show_columns(self._hidden)
+        self._show_columns()
         table.empty_text = "No model is in view. Show All brings them back." if state.pools else ""
         self.all_pools.setVisible(len(state.pools) > 1)
         with QSignalBlocker(self.all_pools), QSignalBlocker(self.search):
@@ -156,6 +162,7 @@ class RankingPanel(Panel):
         self.editors.append(editor)
         self._editor_rows.addWidget(editor)
         editor.low.setFocus()
+        self._show_columns()
         self._filter()
 
     def _discard(self, editor: RangeEditor) -> None:
@@ -169,15 +176,28 @@ class RankingPanel(Panel):
     def _list_columns(self) -> None:
         names = [name for name in self.table.rows.sheet.names if name != MODEL]
         self.column_menu.clear()
-        self.column_menu.addAction("Show Every Column", lambda: self._hide(set()))
+        self.column_menu.addAction("Every Column", lambda: self._want(dict.fromkeys(names, True)))
+        self.column_menu.addAction("The Usual Columns", lambda: self._want({}))
         self.column_menu.addSeparator()
+        hidden = self._hidden()
         for name in names:
-            toggled = partial(self._hide, self._hidden ^ {name})
+            toggled = partial(self._want, {**self._wanted, name: name in hidden})
             action = self.column_menu.addAction(menu_text(name), toggled)
             action.setCheckable(True)
-            action.setChecked(name not in self._hidden)
+            action.setChecked(name not in hidden)
 
-    def _hide(self, names: set[str]) -> None:
-        self._hidden = names
-        self.bench.preferences.setValue("hidden columns", sorted(names))
-        self.table.show_columns(names)
+    def _want(self, wanted: dict[str, bool]) -> None:
+        self._wanted = wanted
+        self.bench.preferences.setValue("columns", json.dumps(wanted))
+        self._show_columns()
+
+    def _hidden(self) -> set[str]:
+        """Unless the user says otherwise, a column that filters or sorts the rows is in view."""
+        rows = self.table.rows
+        usual = {*rows.sheet.usual, rows.sorted_by[0], *(e.range.column for e in self.editors)}
+        return {name for name in rows.sheet.names if not self._wanted.get(name, name in usual)}
+
+    def _show_columns(self) -> None:
+        hidden = self._hidden()
+        self.table.show_columns(hidden)
+        self._column_button.setText(f"Columns ({len(hidden)} more)" if hidden else "Columns")

@@ -14,9 +14,9 @@ from decoygui.gui.state import Rows
 
 FLAG, POOL, MODEL, NOTE = "flag", "pool", "model", "note"
 
-_LEADING = (
-    FLAG, POOL, "rank", MODEL, "score", "near_native", "cluster", "plddt", "gdt_ts", "rmsd", NOTE,
-    "reconstruction_error",
+_USUAL = (
+    FLAG, POOL, "rank", MODEL, "score", "near_native", "cluster", "plddt", "iptm",
+    "rosetta_score", "gdt_ts", "rmsd",
 )  # fmt: skip
 _MOST_NATURAL = 10_000  # texts; reading the numbers in more than these would be felt
 
@@ -38,9 +38,14 @@ class Sheet:
         ):
             self.columns.pop("near_native", None)  # the method has no calibration
         own = [FLAG, MODEL, NOTE, *([POOL] if len(entries) > 1 else [])] if entries else []
-        known = [name for name in _LEADING if name in own or name in self.columns]
-        others = [name for name in self.columns if name not in known]
-        self.names = known + sorted(others, key=lambda name: self.columns[name].role == Role.DETAIL)
+        joined = (name for each in entries for name in each.joined_columns)
+        wanted = dict.fromkeys([*_USUAL, *joined, NOTE])
+        if "rosetta_score_2" in self.columns:  # no one total covers the pool
+            del wanted["rosetta_score"]
+        self.usual = [name for name in wanted if name in own or name in self.columns]
+        others = [name for name in self.columns if name not in wanted]
+        others.sort(key=lambda name: self.columns[name].role == Role.DETAIL)
+        self.names = self.usual + others  # the others are hidden until they are asked for
         self._orders: dict[tuple[str, bool], Ints] = {}
 
     def __len__(self) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from decoygui.columns import Better
@@ -16,6 +16,7 @@ from decoygui.gui.state import State
 from decoygui.gui.theme import colours, icon
 
 _PADDING = 6
+_NARROWEST_NAMES = 140  # pixels
 
 
 class _NoteEditor(QStyledItemDelegate):
@@ -52,7 +53,9 @@ class RankingTable(QTableView):
         self.empty_text = ""
         self._anchor = 0
         self._return_to: tuple[int, int] | None = None  # the column and scroll before a note
-        self._widths: dict[str, int] = {}
+        self._widths: dict[str, int] = {}  # as they were fitted, or as the user dragged them
+        self._dragged: set[str] = set()
+        self._arranging = False
         self.setModel(self.rows)
         self.setItemDelegate(_NoteEditor(state, self.rows, self))
         self.setAccessibleName("ranking")
@@ -67,16 +70,37 @@ class RankingTable(QTableView):
 
     def show_columns(self, hidden: set[str]) -> None:
         names = self.rows.sheet.names
+        self._arranging = True
         for section, name in enumerate(names):
             self.setColumnHidden(section, name in hidden)
-            if name not in hidden and len(self.rows.lines):
-                self.setColumnWidth(section, self._widths.get(name) or self._fitted(section, name))
+        self._arrange()
         name, descending = self.rows.sorted_by
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(names.index(name) if name in names else -1, order)
 
+    def _arrange(self) -> None:
+        """Names give way so that the columns fit, and notes take the room that is left."""
+        names = enumerate(self.rows.sheet.names if len(self.rows.lines) else ())
+        sections = {name: at for at, name in names if not self.isColumnHidden(at)}
+        for name in sections.keys() - self._widths.keys():
+            self._widths[name] = self._fitted(sections[name], name)
+        widths = {name: self._widths[name] for name in sections}
+        spare = self.viewport().width() - sum(widths.values())
+        elastic = NOTE if spare > 0 else MODEL
+        if elastic in widths.keys() - self._dragged:
+            widths[elastic] = max(widths[elastic] + spare, min(widths[elastic], _NARROWEST_NAMES))
+        self._arranging = True
+        for name, width in widths.items():
+            self.setColumnWidth(sections[name], width)
+        self._arranging = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
     def forget_widths(self) -> None:
         self._widths.clear()
+        self._dragged.clear()
 
     def _fitted(self, section: int, name: str) -> int:
         sample = np.linspace(0, len(self.rows.lines) - 1, 12, dtype=int).tolist()
@@ -84,13 +108,15 @@ class RankingTable(QTableView):
         title = self.rows.headerData(section, Qt.Orientation.Horizontal)
         advance = self.fontMetrics().horizontalAdvance
         widest = max(
-            [advance(title) + 8 * (name != FLAG), *map(advance, texts), 90 * (name == NOTE)]
+            [advance(title) + 8 * (name != FLAG), *map(advance, texts), 60 * (name == NOTE)]
         )
         return min(widest + 2 * _PADDING + 4, 260)
 
-    def _remember_width(self, section: int, _: int, width: int) -> None:
-        if width and section < len(self.rows.sheet.names):
-            self._widths[self.rows.sheet.names[section]] = width
+    def _remember_width(self, section: int, before: int, width: int) -> None:
+        if not self._arranging and before and width and section < len(self.rows.sheet.names):
+            name = self.rows.sheet.names[section]
+            self._widths[name] = width
+            self._dragged.add(name)
 
     def _sort_by(self, section: int) -> None:
         """The first click puts the best first."""

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog
 
 from decoygui.columns import Better, Role
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, allow, tooltip
+from decoygui.gui.controls import Choice, allow, tooltip, without_icons
 from decoygui.gui.files import ask_to_open
 from decoygui.gui.workbench import Workbench
 from decoygui.scoring.methods import METHODS
 
-_BROWSE = ""
+_BROWSE, _ASK_THRESHOLD = "", "auto:"
 
 
 class RankBy(Choice):
@@ -34,6 +35,10 @@ class RankBy(Choice):
         self.clear()
         for name, method in METHODS.items():
             self._add(method.title, name, method.help)
+        if entry and entry.method.startswith(_ASK_THRESHOLD):
+            self._add_threshold(entry.method)
+        tip = "Choose the GDT_TS from which Auto calls a model near-native."
+        self._add("Auto, with another threshold…", _ASK_THRESHOLD, tip)
         self.insertSeparator(self.count())
         for column in entry.inputs.columns.values() if entry else ():
             if column.is_numeric and column.role in (Role.SCORE, Role.UNKNOWN):
@@ -52,6 +57,24 @@ class RankBy(Choice):
         self.addItem(title, method)
         self.setItemData(self.count() - 1, tooltip(tip), Qt.ItemDataRole.ToolTipRole)
 
+    def _add_threshold(self, method: str) -> None:
+        least = method.removeprefix(_ASK_THRESHOLD)
+        self._add(f"Auto, GDT_TS ≥ {least}", method, f"Near-native is a GDT_TS of {least} or more.")
+
+    def _ask_threshold(self) -> str | None:
+        from decoygui.scoring.auto import Auto
+
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Near-Native Threshold")
+        dialog.setLabelText("A near-native model has a GDT_TS of at least:")
+        dialog.setDoubleRange(0.05, 0.95)
+        dialog.setDoubleStep(0.05)
+        dialog.setDoubleValue(Auto.near_native)
+        without_icons(dialog)
+        method = f"{_ASK_THRESHOLD}{dialog.doubleValue():g}" if dialog.exec() else None
+        dialog.deleteLater()
+        return method
+
     def _rank(self) -> None:
         entry, method = self._bench.state.current, self.currentData()
         if method == _BROWSE:
@@ -61,6 +84,11 @@ class RankBy(Choice):
             self._bench.scorers += map(str, chosen)
             method = str(chosen[0]) if chosen else None
             self.refresh()
-            self.setCurrentIndex(self.findData(method) if method else self.currentIndex())
+        elif method == _ASK_THRESHOLD:
+            method = self._ask_threshold()
+            self.refresh()
+            if method and self.findData(method) < 0:
+                self._add_threshold(method)
         if entry is not None and method:
+            self.setCurrentIndex(self.findData(method))
             analysis.rank(self._bench, entry, method)
