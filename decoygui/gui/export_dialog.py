@@ -17,6 +17,7 @@ from decoygui.gui import exporting
 from decoygui.gui.controls import Choice, Label, allow, without_icons
 from decoygui.gui.files import ask_to_save
 from decoygui.gui.form import SettingsForm
+from decoygui.gui.state import State
 from decoygui.gui.workbench import Workbench
 from decoygui.reports.formats import ExportSettings
 
@@ -26,6 +27,7 @@ _WHICH = {
     "The best models that differ": "distinct",
     "The flagged models": "flagged",
     "The selected models": "all",
+    "The models in view": "all",
     "All the models": "all",
 }
 
@@ -88,8 +90,19 @@ KINDS = {
 }
 
 
+def _likely_choice(state: State) -> str:
+    """The models that the user has singled out, if any."""
+    if exporting.flagged_rows(state.listed):
+        return "The flagged models"
+    if state.joined("selected").sum() > 1:
+        return "The selected models"
+    return "The top models" if state.joined("visible").all() else "The models in view"
+
+
 class ExportDialog(QDialog):
-    def __init__(self, bench: Workbench, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, bench: Workbench, parent: QWidget | None = None, kind: str = "Report"
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._bench = bench
@@ -100,7 +113,7 @@ class ExportDialog(QDialog):
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 32)
         self.help, self.obstacle = Label(wrap=True), Label(tone="warning", wrap=True)
         self.which, self.embedding = Choice(characters=22), Choice()
-        self.which.offer(_WHICH)
+        self.which.offer(_WHICH, _likely_choice(bench.state))
         self.count = QSpinBox(minimum=1, maximum=1_000_000, value=ExportSettings.count)
         self.casp = SettingsForm(ExportSettings(), ("choose", "count", "superpose", "records"))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -122,7 +135,7 @@ class ExportDialog(QDialog):
         without_icons(buttons)
         self.resize(600, 300)
 
-        self.kinds.setCurrentRow(0)
+        self.kinds.setCurrentRow(list(KINDS).index(kind))
         self.kinds.currentRowChanged.connect(self._refresh)
         self.which.currentIndexChanged.connect(self._refresh)
         bench.state.pools_changed.connect(self._refresh)  # results arrive while it is open
@@ -162,6 +175,8 @@ class ExportDialog(QDialog):
             return "The models are not ranked yet."
         if kind.chooses and which == "The selected models" and not state.selections:
             return "No model is selected."
+        if kind.chooses and which == "The models in view" and not state.in_view:
+            return "No model is in view."
         if kind.chooses and _WHICH[which] == "flagged" and not exporting.flagged_rows(entries):
             return "No model is flagged."
         if self._title == "Latent codes" and not state.current.pool.embeddings:
@@ -176,7 +191,9 @@ class ExportDialog(QDialog):
         entries = [current] if kind.of_current else bench.state.listed
         name = f"{'pools' if entries[1:] else entries[0].pool.name} {kind.name}"
         title = "Export" if kind.files else "Name the New Folder"
-        if (path := ask_to_save(self, title, name, kind.files)) is None:
+        self.hide()  # when two dialogs close at once, the window may not get the keyboard back
+        if (path := ask_to_save(self.parentWidget(), title, name, kind.files)) is None:
+            self.show()
             return
         if self._title == "Encoder":
             exporting.export_encoder(bench, current, path)
@@ -184,7 +201,8 @@ class ExportDialog(QDialog):
             exporting.export_codes(bench, current, self.embedding.currentText(), path)
         else:
             which = self.which.currentText() if kind.chooses else "The top models"
-            rows = bench.state.selections if which == "The selected models" else None
+            state = bench.state
+            rows = {"The selected models": state.selections, "The models in view": state.in_view}
             settings = replace(
                 self.casp.settings,
                 choose=_WHICH[which],
@@ -192,5 +210,7 @@ class ExportDialog(QDialog):
                 superpose=self._title == "Superposed PDB files",
             )
             target = path if kind.files else f"{path}/"
-            exporting.export(bench, rows or exporting.every_row(entries), target, settings)
+            exporting.export(
+                bench, rows.get(which) or exporting.every_row(entries), target, settings
+            )
         self.accept()

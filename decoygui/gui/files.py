@@ -26,7 +26,7 @@ def ask_for_folder(parent: QWidget, title: str) -> list[Path]:
     return _ask(dialog)
 
 
-def ask_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+def ask_to_save(parent: QWidget | None, title: str, name: str, kinds: str) -> Path | None:
     """A name typed with no ending gets that of the chosen kind."""
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)

@@ -71,6 +71,11 @@ class State(QObject):
         return {each: np.flatnonzero(each.selected) for each in self.listed if each.selected.any()}
 
     @property
+    def in_view(self) -> Rows:
+        """The visible rows of each listed pool that has some."""
+        return {each: np.flatnonzero(each.visible) for each in self.listed if each.visible.any()}
+
+    @property
     def visible(self) -> Bools:
         """(decoys,): those that Isolate, the search and the filters leave in view."""
         return self.current.visible if self.current else np.zeros(0, bool)
@@ -195,7 +200,7 @@ class State(QObject):
         self.selection_changed.emit()
 
     def select_all(self) -> None:
-        self.select_across({each: np.flatnonzero(each.visible) for each in self.listed}, self.row)
+        self.select_across(self.in_view, self.row)
 
     def flag(self, rows: Rows, flag: Flag) -> None:
         if count := sum(map(len, rows.values())):

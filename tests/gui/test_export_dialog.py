@@ -39,6 +39,19 @@ def test_the_selection_goes_to_a_new_folder(bench, dialog, finish, tmp_path):
     assert names == ["m1_model_7.pdb", "m2_model_3.pdb"]
 
 
+def test_isolated_models_are_offered_although_the_keys_have_moved_the_selection(
+    bench, entry, finish, tmp_path
+):
+    bench.state.select([3, 7])
+    bench.state.isolate()
+    bench.state.select([7])
+    shown = ExportDialog(bench, kind="List of tags")
+    with answering(tmp_path / "picked"):
+        shown.go.click()
+    finish(bench)
+    assert (tmp_path / "picked.tags").read_text().split() == ["model_7.pdb", "model_3.pdb"]
+
+
 def test_a_list_of_flagged_tags_does_not_count_as_saving_the_flags(
     bench, entry, dialog, finish, tmp_path
 ):

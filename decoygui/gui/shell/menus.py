@@ -31,6 +31,7 @@ class Menus:
         self._window, self._bench, self._state = window, window.bench, window.bench.state
         self.actions: dict[str, QAction] = {}  # by their text, without the dots
         self._needs: list[tuple[QAction, Need, str]] = []
+        self._reasons: dict[Need, str] = {}  # as the actions last gave them
         self.rank_by = RankBy(self._bench)
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
@@ -46,7 +47,9 @@ class Menus:
     def refresh(self) -> None:
         reasons = {need: need() for need in {need for _, need, _ in self._needs}}
         for action, need, tip in self._needs:
-            allow(action, reasons[need], tip)
+            if reasons[need] != self._reasons.get(need):
+                allow(action, reasons[need], tip)
+        self._reasons = reasons
         allow(self.export_button, self._no_pool(), "Write a report, a table or models.")
         self.rank_by.refresh()
 
@@ -124,15 +127,17 @@ class Menus:
         keep_all = partial(projects.save_as, "all")
         add("Save Project with All Records…", keep_all, need=self._no_pool, tip=tip)
         menu.addSeparator()
-        tip = "Export a report, models, CASP QA, latent codes or the encoder."
-        ask = lambda: ExportDialog(self._bench, self._window).open()  # noqa: E731
-        add("Export Report, Models and More…", ask, "Ctrl+Alt+E", self._no_pool, tip=tip)
+        tip = "Export a report, CASP QA, latent codes or the encoder."
+        report, models = (partial(self._export, kind) for kind in ("Report", "Original files"))
+        add("Export Report and More…", report, "Ctrl+Alt+E", self._no_pool, tip=tip)
+        tip = "Export chosen models as their own files, superposed, or as a silent file."
+        add("Export Models…", models, "Ctrl+Shift+M", self._no_pool, tip=tip)
         for text, keys, need, what, rows in (
             ("Export Table…", "Ctrl+E", self._no_pool, "ranking",
              lambda: exporting.every_row(state.listed)),
-            ("Export Selection…", "Ctrl+Shift+E", self._no_selection, "selection",
+            ("Export Selected Rows…", "Ctrl+Shift+E", self._no_selection, "selection",
              lambda: state.selections),
-            ("Export Flagged…", "", self._no_flags, "flagged",
+            ("Export Flagged Rows…", "", self._no_flags, "flagged",
              lambda: exporting.flagged_rows(state.listed)),
         ):  # fmt: skip
             add(text, partial(lambda rows, what: do.export(rows(), what), rows, what), keys, need)
@@ -143,6 +148,9 @@ class Menus:
         add("Close Pool", projects.close_pool, "Ctrl+W", self._no_pool)
         add("Close All Pools", projects.close_all, "Ctrl+Shift+W", self._no_pool)
         add("Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _export(self, kind: str) -> None:
+        ExportDialog(self._bench, self._window, kind).open()
 
     def _list_recent(self) -> None:
         self._recent.clear()

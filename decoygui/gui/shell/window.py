@@ -31,7 +31,7 @@ _ROW_ACTIONS = (
     "Write Note",
     "Isolate",
     "Copy Rows",
-    "Export Selection",
+    "Export Models",
 )
 
 
