@@ -52,7 +52,7 @@ class Panel(QWidget):
             self.bench.turns.ask(self._take_turn)
 
     def _take_turn(self) -> None:
-        if isValid(self):  # it may have been closed while it waited
+        if isValid(self) and self.isVisible():  # it may have been closed or hidden while it waited
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:

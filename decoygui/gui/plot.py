@@ -6,13 +6,11 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QImage, QPainter, QPaintEvent
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu
 
-from decoygui.gui.files import ask_to_save
+from decoygui.gui.pictures import Canvas, ask_to_save_picture, save_picture
 from decoygui.gui.theme import colours
-from decoygui.io.output import CannotWrite, replacing
 
 _PNG_SCALE = 3  # about 300 dots an inch at the size on screen
 
@@ -66,21 +64,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.enableAutoRange()
 
     def save(self, path: Path) -> None:
-        """As SVG if the name ends so, and otherwise as PNG."""
-        with replacing(path) as draft:
-            if path.suffix.lower() == ".svg":
-                drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-                drawing.setFileName(str(draft))
-                drawing.setResolution(self.logicalDpiX())
-                drawing.setSize(self.viewport().size())
-                drawing.setViewBox(self.viewport().rect())
-                self._draw_on(drawing)
-            else:
-                image = QImage(self.viewport().size() * _PNG_SCALE, QImage.Format.Format_RGB32)
-                self._draw_on(image)
-                image.save(str(draft), "PNG")  # type: ignore[call-overload]
+        save_picture(path, self.viewport(), _PNG_SCALE, self._draw_on)
 
-    def _draw_on(self, device: QImage | QSvgGenerator) -> None:
+    def _draw_on(self, device: Canvas) -> None:
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             whole = QRectF(0, 0, device.width(), device.height())
@@ -96,12 +82,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 each.setExportMode(False)
 
     def ask_to_save(self) -> None:
-        kinds = "PNG image (*.png);;SVG drawing (*.svg)"
-        if path := ask_to_save(self, "Save Plot", self.name, kinds):
-            try:
-                self.save(path)
-            except CannotWrite as problem:
-                QMessageBox.warning(self, "Save Plot", f"<p>{html.escape(str(problem))}</p>")
+        ask_to_save_picture(self, self.name, self.save)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

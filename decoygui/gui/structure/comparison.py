@@ -38,16 +38,16 @@ class Comparison:
         self.is_reference = rows[0] == reference_row
         self.masks = pool.mask[self.rows]
         self.ca = pool.ca[self.rows]
-        away = np.empty(self.masks.shape)
+        # The reference's identical chains are relabelled to suit each model.
+        models = zip(self.ca, self.masks, strict=True)
+        orders = np.array([best_order(ca[None], mask[None], pool.residues, *m)[0] for m in models])
+        for order in {each.tobytes(): each for each in orders}.values():
+            alike = (orders == order).all(axis=1)
+            self.ca[alike] = overlay(self.ca[alike], self.masks[alike], ca[order], mask[order])
+        away = np.linalg.norm(self.ca - ca[orders], axis=2)
+        away[~(self.masks & mask[orders])] = np.nan
         grey = np.repeat(schemes.rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
-        for index in reversed(range(len(rows))):
-            own, present = self.ca[index], self.masks[index]
-            # The reference's identical chains are relabelled to suit each model, the current last.
-            order = best_order(ca[None], mask[None], pool.residues, own, present)[0]
-            self.reference = Shape(pool.residues, ca[order], mask[order], grey)
-            self.ca[index] = overlay(own[None], present[None], ca[order], mask[order])[0]
-            distances = np.linalg.norm(self.ca[index] - ca[order], axis=1)
-            away[index] = np.where(present & mask[order], distances, np.nan)
+        self.reference = Shape(pool.residues, ca[orders[0]], mask[orders[0]], grey)
         self.columns = {
             name: column.sliced(self.rows)
             for name, column in pool.residue_columns.items()

@@ -1,6 +1,5 @@
 """A widget that shows cartoons and lets the user turn them."""
 
-import html
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,17 +18,16 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from decoygui.arrays import Floats
-from decoygui.gui.files import ask_to_save
+from decoygui.gui.pictures import Canvas, ask_to_save_picture, save_picture
 from decoygui.gui.structure.camera import Camera
 from decoygui.gui.structure.legend import Legend, write
 from decoygui.gui.structure.picture import Picture
 from decoygui.gui.structure.renderers import renderer_is_ready
 from decoygui.gui.structure.scene import Shape
 from decoygui.gui.theme import colours
-from decoygui.io.output import CannotWrite, replacing
 
 _QUICK_SECONDS = 0.02  # if smooth edges take longer, they wait until the picture is at rest
 _REST_MS = 150
@@ -93,28 +91,32 @@ class StructureViewer(QWidget):
 
     def image(self) -> QImage:
         """The picture with its caption and legend, large enough to print."""
-        ratio = _SAVED_PIXELS / max(self.width(), self.height())
-        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        with QPainter(image) as painter:
-            painter.setFont(self.font())
-            drawn = self.picture.shapes and self.picture.draw_finely(self.camera, image.size())
-            self._compose(painter, drawn or None)
+        image = QImage(self.size() * self._print_scale, QImage.Format.Format_RGB32)
+        self._draw_on(image)
         return image
 
     def save(self, path: Path) -> None:
-        with replacing(path) as draft:
-            self.image().save(str(draft), "PNG")  # type: ignore[call-overload]
+        """In an SVG the text can be edited, and the shaded cartoon is an image."""
+        save_picture(path, self, self._print_scale, self._draw_on)
 
     def ask_to_save(self) -> None:
-        if path := ask_to_save(self, "Save Picture", self.name, "PNG image (*.png)"):
-            try:
-                self.save(path)
-            except CannotWrite as problem:
-                QMessageBox.warning(self, "Save Picture", f"<p>{html.escape(str(problem))}</p>")
+        ask_to_save_picture(self, self.name, self.save)
+
+    @property
+    def _print_scale(self) -> float:
+        return _SAVED_PIXELS / max(self.width(), self.height())
+
+    def _draw_on(self, device: Canvas) -> None:
+        size = self.size() * self._print_scale
+        drawn = self.picture.draw_finely(self.camera, size) if self.picture.shapes else None
+        with QPainter(device) as painter:
+            painter.scale(device.width() / self.width(), device.height() / self.height())
+            painter.setFont(self.font())
+            self._compose(painter, drawn)
 
     def _redraw(self) -> None:
         self._image = None
+        self._rest.stop()
         self.update()
 
     def _render(self, smooth: bool) -> None:
@@ -216,5 +218,5 @@ class StructureViewer(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Fit to View", self.fit)
         menu.addAction("Copy Picture", lambda: QApplication.clipboard().setImage(self.image()))
-        menu.addAction("Save as PNG…", self.ask_to_save)
+        menu.addAction("Save as PNG or SVG…", self.ask_to_save)
         menu.popup(event.globalPos())

@@ -16,6 +16,13 @@ def panel(bench, mapped, show, finish):
     return panel
 
 
+def test_a_hidden_panel_leaves_no_path_in_the_landscape(bench, mapped, panel, finish):
+    panel.refresh_soon()
+    panel.hide()
+    finish(bench)
+    assert mapped.walk_path is None
+
+
 def test_a_drawn_line_is_hopped_selected_and_exported(
     bench, mapped, panel, finish, monkeypatch, tmp_path
 ):

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -102,6 +104,14 @@ def test_the_saved_picture_is_large_and_shows_the_cartoon(viewer, tmp_path):
     assert (image.width(), image.height()) == (2000, 1500)
     y, x = places(viewer, ubiquitin()[27:28])
     assert image.pixelColor(5 * x[0], 5 * y[0]).hsvHue() == 0
+
+
+def test_the_saved_drawing_holds_the_cartoon_and_its_caption_as_text(viewer, tmp_path):
+    viewer.caption = ["a & b"]
+    viewer.save(tmp_path / "view.svg")
+    drawing = ElementTree.parse(tmp_path / "view.svg").getroot()
+    assert drawing.find(".//{*}image") is not None
+    assert "a & b" in "".join(drawing.itertext())
 
 
 def test_opengl_can_be_switched_off(monkeypatch):
