@@ -5,16 +5,13 @@
 VoroMQA is in Debian's voronota.
 """
 
-import subprocess
 import sys
-import tarfile
-import tempfile
-from pathlib import Path
 
 import pandas as pd
 
 import decoygui
-from benchmarks.timing import REAL_DATA, report, seconds
+from benchmarks.timing import REAL_DATA
+from benchmarks.voromqa import against_voromqa
 from decoygui.scoring.classifiers.dl_pro import shipped_dl_pro
 from training.data import native_pools
 
@@ -58,17 +55,7 @@ def natives() -> None:
 
 
 def speed() -> None:
-    """For each model of 136 residues. VoroMQA reads a file, so DL-Pro is also timed from files."""
-    with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(TEST / "alphafold" / "mpt53_1lu4A" / "models.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
-        pool = decoygui.load(folder)
-        command = ["voronota-voromqa", "-i", str(Path(folder) / pool.models[0])]
-        theirs = seconds(lambda: subprocess.run(command, check=True, capture_output=True), 2)
-        scoring = seconds(lambda: decoygui.rank(pool, "dl-pro"))
-        whole = seconds(lambda: decoygui.rank(decoygui.load(folder), "dl-pro"))
-    report("DL-Pro, a loaded model", scoring / len(pool), "VoroMQA", theirs)
-    report("DL-Pro, a model from its file", whole / len(pool), "VoroMQA", theirs)
+    against_voromqa("dl-pro")
 
 
 if __name__ == "__main__":

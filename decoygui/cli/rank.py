@@ -15,6 +15,8 @@ from decoygui.jobs.settings import TaskSettings
 from decoygui.reports.formats import ExportSettings
 from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
 
+_POOLS_REMARKED_ON = 10  # the report has the verdicts on all
+
 
 @click.command("rank")
 @options.paths
@@ -53,6 +55,7 @@ def command(
     With the default method it also trains an autoencoder, for each model's reconstruction error.
     """
     from decoygui.jobs.worker import Worker
+    from decoygui.scoring.verdicts import verdicts
     from decoygui.workflows.rank import FEWEST_TO_TRAIN
     from decoygui.workflows.rank_many import analyse_all
 
@@ -68,6 +71,9 @@ def command(
         if method == "auto" and not scheduler and len(pools[0]) >= FEWEST_TO_TRAIN:
             worker.start()  # it imports TensorFlow while the pools are ranked
         pools = analyse_all(pools, method, model, job)
+        for pool in pools[:_POOLS_REMARKED_ON]:
+            for verdict in verdicts(pool):
+                job.publish(replace(verdict, text=f"{pool.name}: {verdict.text}"))
     deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))
 
 

@@ -13,9 +13,6 @@ SIGNALS = {
     "local": "Local structure",
     "consensus": "Consensus",
     "weighted_consensus": "Likeness to the best-looking models",
-    "density": "Close neighbours in the pool",
-    "dl_pro": "DL-Pro",
-    "plddt": "The predictor's confidence",
 }
 DOUBTFUL_LDDT = 0.5
 
@@ -56,7 +53,7 @@ def explain(pool: Pool, row: int) -> Explanation | None:
         if titles := [title for title, effect in effects.items() if sign * effect > _NOTICEABLE]:
             sentences.append(f"{verb} by: {'; '.join(titles)}.")
     if np.isnan(pool["local_gdt_ts"][row]):
-        sentences.append("It was not on the shortlist, so this rests on consensus alone.")
+        sentences.append("It was not on the shortlist, so its own structure was not judged.")
     lddt = pool.residue_columns["local_lddt"].values[row]
     return Explanation(" ".join(sentences), effects, doubtful_stretches(pool.residues, lddt))
 

@@ -1,6 +1,7 @@
 """The ranking methods by name. A method's module is imported only when it is used."""
 
 import pkgutil
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,9 +27,12 @@ _ALL_ATOM = "Our own all-atom potential, with the reference state of"
 
 METHODS = {
     "auto": Method(
-        "Auto",
-        "Consensus, or DL-Pro where a pool has fewer than three different models.",
-        "auto:Auto",
+        "Auto", "Predicted GDT_TS, from a model's own structure and from its pool.", "auto:Auto"
+    ),
+    "local": Method(
+        "Local",
+        "Predicted GDT_TS, from each residue's surroundings in this model alone.",
+        "local.scorer:Local",
     ),
     "consensus": Method(
         "Consensus", "Mean GDT_TS to the other models of the pool.", "consensus:Consensus"
@@ -60,10 +64,12 @@ METHODS = {
 
 
 def scorer_for(method: str) -> "Scorer":
-    """The scorer for a name in `METHODS`, for ``column:NAME``, or saved at a path."""
+    """The scorer for a name in `METHODS`, ``auto:THRESHOLD``, ``column:NAME``, or a saved file."""
     if method in METHODS:
         scorer: Scorer = pkgutil.resolve_name(f"decoygui.scoring.{METHODS[method].maker}")()
         return scorer
+    if threshold := re.fullmatch(r"auto:(0?\.\d+)", method):
+        return scorer_for("auto").set_params(near_native=float(threshold[1]))
     if method.startswith("column:"):
         from decoygui.scoring.imported import ByColumn
 

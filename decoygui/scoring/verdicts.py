@@ -113,5 +113,5 @@ def membrane_helices(sequence: str) -> int:
     count, free_from = 0, 0
     for start in np.flatnonzero(sliding_window_view(values, _HELIX_LENGTH).mean(axis=1) > 1.6):
         if start >= free_from:
-            count, free_from = count + 1, start + _HELIX_LENGTH + 5
+            count, free_from = count + 1, int(start) + _HELIX_LENGTH + 5
     return count

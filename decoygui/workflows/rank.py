@@ -6,14 +6,21 @@ import numpy as np
 
 from decoygui.columns import Better, Column, Role
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Relay
 from decoygui.pool import Pool
 from decoygui.scoring.methods import METHODS, scorer_for
-from decoygui.scoring.scorer import Scorer
+from decoygui.scoring.scorer import Scorer, Scores
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
 
 FEWEST_TO_TRAIN = 20
+
+
+class FirstOrder(NamedTuple):
+    """Published while the costly scores of a large pool are still to come."""
+
+    pool: Pool
 
 
 class Chosen(NamedTuple):
@@ -34,13 +41,28 @@ def rank(pool: Pool, method: str | Scorer | Chosen = "auto", job: Job | None = N
 
     A model that the method cannot score comes last, with an empty score.
     """
-    name, scorer = chosen(method)
-    scores = scorer.predict(pool, job)
+    (name, scorer), job = chosen(method), job or Job()
+
+    def pass_on(event: object) -> None:
+        if isinstance(event, Scores):
+            event = FirstOrder(_with_scores(pool, event, "consensus"))
+        job.publish(event)
+
+    makers = {"ranking": name} if name in METHODS else {"ranking": name, name: scorer}
+    return _with_scores(pool, scorer.predict(pool, Relay(job, pass_on)), name).with_makers(makers)
+
+
+def unscored(pool: Pool, name: str) -> Pool:
+    """As `rank` leaves a pool of which the method can score no model."""
+    empty = Scores(np.full(len(pool), np.nan))
+    return _with_scores(pool, empty, name).with_makers({"ranking": name})
+
+
+def _with_scores(pool: Pool, scores: Scores, name: str) -> Pool:
     ranks = np.empty(len(pool), int)
     ranks[np.argsort(-scores.score, kind="stable")] = np.arange(1, len(pool) + 1)
     flags = np.full(len(pool), np.nan) if scores.near_native is None else scores.near_native
-    makers = {"ranking": name} if name in METHODS else {"ranking": name, name: scorer}
-    return pool.with_makers(makers).with_columns(
+    return pool.with_columns(
         Column("rank", ranks, Role.DETAIL, Better.LOWER, origin=f"The place by {name}."),
         Column("score", scores.score, Role.SCORE, Better.HIGHER, origin=f"The score by {name}."),
         Column(

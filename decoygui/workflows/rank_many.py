@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
-from decoygui.jobs.job import Job
+from decoygui.jobs.job import Job, Notice
 from decoygui.jobs.tasks import map_tasks
-from decoygui.pool import Pool
+from decoygui.pool import NoSuchColumn, Pool
 from decoygui.problems import Problem
 from decoygui.scoring.scorer import Scorer
 from decoygui.scoring.workload import scoring_seconds
-from decoygui.workflows.rank import FEWEST_TO_TRAIN, Chosen, analyse, chosen, rank
+from decoygui.workflows.rank import FEWEST_TO_TRAIN, Chosen, analyse, chosen, rank, unscored
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _SECONDS_A_TRAINING = 3  # roughly, with compiling
 
 Changes = dict[str, Any]  # a pool's new fields, so that its coordinates need not travel back
+
+
+class PoolsWithoutColumn(Notice):
+    pass
 
 
 def rank_all(
@@ -39,7 +43,10 @@ def analyse_all(
     model: "Autoencoder | None" = None,
     job: Job | None = None,
 ) -> list[Pool]:
-    """`analyse` for each pool. The first problem is raised."""
+    """`analyse` for each pool. The first problem is raised.
+
+    Only a column that some of the pools lack is none: their models get empty scores.
+    """
     job, ready = job or Job(), chosen(method)
     if len(pools) == 1 and not job.tasks.scheduler:
         return [analyse(pools[0], ready, model, job)]  # which shows its own stages
@@ -48,7 +55,16 @@ def analyse_all(
         seconds += _SECONDS_A_TRAINING * sum(len(pool) >= FEWEST_TO_TRAIN for pool in pools)
     job.stage("Ranking", len(pools))
     found = map_tasks(_analysed, pools, ready, model, job=job, seconds=seconds)
-    return [replace(pool, **each) for pool, each in zip(pools, found, strict=True)]
+    lacking = [each for each in found if isinstance(each, NoSuchColumn)]
+    if lacking and len(lacking) == len(pools):
+        raise lacking[0]
+    if lacking:
+        text = f"{len(lacking):,} of the pools get no score. {lacking[0]}"
+        job.publish(PoolsWithoutColumn(text))
+    return [
+        unscored(pool, ready.name) if isinstance(each, NoSuchColumn) else replace(pool, **each)
+        for pool, each in zip(pools, found, strict=True)
+    ]
 
 
 def _ranked(pool: Pool, method: Chosen, job: Job) -> Changes | Problem:
@@ -58,8 +74,13 @@ def _ranked(pool: Pool, method: Chosen, job: Job) -> Changes | Problem:
         return problem
 
 
-def _analysed(pool: Pool, method: Chosen, model: "Autoencoder | None", job: Job) -> Changes:
-    return _changes(pool, analyse(pool, method, model, job))
+def _analysed(
+    pool: Pool, method: Chosen, model: "Autoencoder | None", job: Job
+) -> Changes | NoSuchColumn:
+    try:
+        return _changes(pool, analyse(pool, method, model, job))
+    except NoSuchColumn as problem:
+        return problem
 
 
 def _changes(before: Pool, after: Pool) -> Changes:

@@ -1,0 +1,1 @@
+"""`local`: a single-model scorer that judges each residue by its surroundings."""

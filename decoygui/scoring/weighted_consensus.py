@@ -1,0 +1,63 @@
+"""Consensus in which the models that look best on their own have the most say.
+
+If the native resembles model j with probability w[j], and as closely as j's predicted quality q[j],
+then model i can expect a GDT_TS of about sum(w[j] * q[j] * GDT_TS(i, j)).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from decoygui.arrays import Floats, Ints
+from decoygui.geometry.gdt import QUICK, similarities
+from decoygui.jobs.job import Job
+from decoygui.jobs.threads import spread
+from decoygui.pool import Pool
+
+TEMPERATURE = 0.06  # a model predicted this much better has e times the say
+
+_WORK = 40_000_000  # pairs times residues
+_REFERENCES = 24, 256
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted:
+    expected: Floats  # (rows,) the sum above
+    quality: float  # the weighted mean of q
+    agreement: float  # the weighted mean GDT_TS between two different models
+
+
+def weighted_consensus(pool: Pool, rows: Ints, quality: Floats, job: Job) -> Weighted:
+    """`quality` is (rows,), and NaN for a model that has no say. At least one has."""
+    length = len(pool.residues)
+    say = np.nan_to_num(np.exp((quality - np.nanmax(quality)) / TEMPERATURE))
+    say, quality = say / say.sum(), np.nan_to_num(quality)
+    chosen, shares = _references(say, int(np.clip(_WORK // (len(rows) * length), *_REFERENCES)))
+    references = pool.ca[rows[chosen]], pool.mask[rows[chosen]]
+
+    def compare(part: slice) -> Floats:
+        some = pool.ca[rows[part]], pool.mask[rows[part]]
+        return similarities(*some, *references, length, QUICK).gdt_ts.astype(np.float32)
+
+    job.stage("Comparing with the best-looking models", len(rows))
+    gdt = np.concatenate(spread(compare, len(rows), 1 + 2_000_000 // (len(chosen) * length), job))
+
+    # Being drawn as a reference must not help a model, so its likeness to itself is counted apart.
+    gdt[chosen, np.arange(len(chosen))] = 0
+    heard = np.ones(len(rows))
+    heard[chosen] -= shares
+    rest = (1 - say) / np.maximum(heard, 1e-12)
+    own = say * quality * pool.mask[rows].mean(axis=1)
+    others = np.einsum("mr,r->m", gdt, shares * quality[chosen]) * rest
+    agreement = float(shares @ gdt[chosen] @ shares) / max(1 - float(shares @ shares), 1e-12)
+    return Weighted(own + others, float(say @ quality), agreement)
+
+
+def _references(say: Floats, count: int) -> tuple[Ints, Floats]:
+    """All that have a say, or else a systematic sample in proportion to it."""
+    if np.count_nonzero(say) <= count:
+        return np.flatnonzero(say), say[say > 0]
+    order = np.argsort(-say, kind="stable")
+    drawn = order[np.searchsorted(np.cumsum(say[order]), (np.arange(count) + 0.5) / count)]
+    chosen, times = np.unique(drawn, return_counts=True)
+    return chosen, times / count
