@@ -92,7 +92,7 @@ class Reconstructor(Embedder):
     def squares(self, deviations: Deviations, codes: Floats, job: Job) -> Floats:
         """(decoys, residues) squared distances to the reconstructions; zero where absent."""
         squares = np.empty(deviations.mask.shape, np.float32)
-        chunk = chunk_for(squares.shape[1])
+        chunk = chunk_for(deviations.mask.shape[1])
         for start in range(0, len(codes), chunk):
             job.check()
             rows = slice(start, start + chunk)

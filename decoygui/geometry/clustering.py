@@ -33,7 +33,7 @@ class Membership:
 def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Membership:
     """Every one of `rows` ends within `radius` of its centre."""
     found = Membership(np.empty(len(rows), int), np.zeros(len(rows)))
-    parts = [np.arange(len(rows))]
+    parts: list[Ints] = [np.arange(len(rows))]
     job.stage("Clustering", len(rows))
     while parts:
         left = parts.pop()

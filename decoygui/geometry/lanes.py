@@ -38,7 +38,8 @@ _floats, _integers = _LanesType("FloatLanes"), _LanesType("IntegerLanes")
 @register_default(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(manager, kind, _FLOATS if kind == _floats else _INTEGERS)
+        layout = _FLOATS if kind == _floats else _INTEGERS
+        models.PrimitiveModel.__init__(self, manager, kind, layout)
 
 
 def _as_floats(context: Any, builder: Any, value: Any, kind: Any) -> Any:

@@ -46,7 +46,7 @@ def copies_of(pool: Pool, native_ca: Floats, matched: int) -> Bools:
 
     def keys(points: Floats) -> Ints:
         thousandths = np.round(points.astype(float) * 1000).astype(np.int64)
-        return thousandths @ np.array([1 << 42, 1 << 21, 1])
+        return np.asarray(thousandths @ np.array([1 << 42, 1 << 21, 1]))
 
     known = keys(native_ca)
     firsts = pool.ca[np.arange(len(pool)), pool.mask.argmax(axis=1)]

@@ -71,7 +71,7 @@ def in_order(pools: Sequence[Pool]) -> list[Pool]:
     """Neighbours of one size go by their best score: in a design run, every model is first."""
 
     def shortfall(pool: Pool) -> float:
-        scores = pool["score"] if "score" in pool.columns else []
+        scores = pool["score"] if "score" in pool.columns else np.empty(0)
         return -float(np.fmax.reduce(scores, initial=-np.inf))
 
     return [pool for _, alike in groupby(pools, len) for pool in sorted(alike, key=shortfall)]

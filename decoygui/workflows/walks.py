@@ -139,7 +139,7 @@ def _deformed(made: Map, settings: WalkSettings, row: int | None, anchor: Floats
         name = native.name
         atoms = np.where(native.mask[:, None, None], native.atoms[native.match], np.nan)[None]
     else:
-        name, atoms = pool.models[row], pool.atoms(np.array([row]))
+        name, atoms = str(pool.models[row]), pool.atoms(np.array([row]))
     reaches = np.linspace(-settings.reach, settings.reach, settings.steps)
     amounts = reaches * np.sqrt(model.variances_[axis])
     frames = deform(_laid(made, atoms)[0], model.components_[axis].reshape(-1, 3), amounts)

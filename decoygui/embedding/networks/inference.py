@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
 from keras import ops
+from numpy.typing import NDArray
 
 from decoygui.arrays import Floats
 from decoygui.embedding.examples import Examples
@@ -44,7 +46,7 @@ def decode(learned: Learned, codes: Floats) -> Floats:
     return _in_blocks(lambda block: _compiled(graph, "decode")(weights, block), codes)
 
 
-def _in_blocks(function: Callable[..., Tensor], *arrays: Floats) -> Floats:
+def _in_blocks(function: Callable[..., Tensor], *arrays: NDArray[Any]) -> Floats:
     count, results = len(arrays[0]), []
     for start in range(0, max(count, 1), BLOCK):
         blocks = [array[start : start + BLOCK] for array in arrays]

@@ -65,7 +65,7 @@ def compiled_steps(layout: Layout, dropout: float) -> Callable[..., State]:
 
     def steps(state: State, batches: Batches, rates: Tensor, count: Tensor, terms: Terms) -> State:
         def advance(index: Tensor, state: State) -> tuple[Tensor, State]:
-            batch = Batches(*(None if part is None else part[index] for part in batches))
+            batch = Batches._make(None if part is None else part[index] for part in batches)
             return index + 1, step(state, batch, rates[index], terms)
 
         last: State = tf.while_loop(lambda index, _: index < count, advance, (0, state))[1]
