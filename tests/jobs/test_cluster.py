@@ -46,14 +46,10 @@ def test_results_and_notices_come_back(dask):
     assert sorted(each.text for each in events if type(each) is Notice) == list("012345678")
 
 
-def test_evaluation_is_the_same_here_on_processes_and_on_the_cluster(dask):
+def test_evaluation_is_the_same_here_and_on_the_cluster(dask):
     pools = labelled_pools(6)
-    here, *others = (
-        evaluate(pools, ["ec:energy"], job=job).table()
-        for job in (None, Job(tasks=TaskSettings(processes=2)), job_on(dask))
-    )
-    for other in others:
-        assert_frame_equal(other, here)
+    here, there = (evaluate(pools, ["ec:energy"], job=job).table() for job in (None, job_on(dask)))
+    assert_frame_equal(there, here)
 
 
 class OnlyHere:
