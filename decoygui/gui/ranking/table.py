@@ -79,7 +79,7 @@ class RankingTable(QTableView):
         self.horizontalHeader().setSortIndicator(names.index(name) if name in names else -1, order)
 
     def _arrange(self) -> None:
-        """Names give way so that the columns fit, and notes take the room that is left."""
+        """Names give way if that makes the columns fit, and notes take the room that is left."""
         names = enumerate(self.rows.sheet.names if len(self.rows.lines) else ())
         sections = {name: at for at, name in names if not self.isColumnHidden(at)}
         for name in sections.keys() - self._widths.keys():
@@ -87,8 +87,10 @@ class RankingTable(QTableView):
         widths = {name: self._widths[name] for name in sections}
         spare = self.viewport().width() - sum(widths.values())
         elastic = NOTE if spare > 0 else MODEL
-        if elastic in widths.keys() - self._dragged:
-            widths[elastic] = max(widths[elastic] + spare, min(widths[elastic], _NARROWEST_NAMES))
+        if elastic in widths.keys() - self._dragged and (
+            spare > 0 or widths[MODEL] + spare >= _NARROWEST_NAMES
+        ):
+            widths[elastic] += spare
         self._arranging = True
         for name, width in widths.items():
             self.setColumnWidth(sections[name], width)

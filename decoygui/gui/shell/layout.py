@@ -128,7 +128,7 @@ class Workspace(QMainWindow):
         self.tabifyDockWidget(docks["Structure"], docks["Walk"])
         docks["Structure"].raise_()
         self.resizeDocks(
-            [docks["Pools"], docks["Structure"]], [235, 375], Qt.Orientation.Horizontal
+            [docks["Pools"], docks["Structure"]], [245, 360], Qt.Orientation.Horizontal
         )
         self.resizeDocks([docks["Pools"], docks["Model"]], [290, 360], Qt.Orientation.Vertical)
         self._splitter.setSizes([3000, 2000])

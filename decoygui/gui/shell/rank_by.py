@@ -70,6 +70,8 @@ class RankBy(Choice):
         dialog.setDoubleRange(0.05, 0.95)
         dialog.setDoubleStep(0.05)
         dialog.setDoubleValue(Auto.near_native)
+        dialog.setModal(True)
+        dialog.show()  # it has no buttons until it is shown
         without_icons(dialog)
         method = f"{_ASK_THRESHOLD}{dialog.doubleValue():g}" if dialog.exec() else None
         dialog.deleteLater()

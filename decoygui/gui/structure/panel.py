@@ -67,8 +67,9 @@ class StructurePanel(Panel):
         fit = tool_button("fit-to-screen-outline", "Fit to view (double-click)", self.viewer.fit)
         save = tool_button("camera-outline", "Save the picture", self.viewer.ask_to_save)
         top = row_of("Colour", self.colour, self.over, self.reference, fit, save)
-        for choice in (self.colour, self.reference):
-            top.setStretchFactor(choice, 1)
+        top.setSpacing(2)
+        top.setStretchFactor(self.colour, 10)
+        top.setStretchFactor(self.reference, 11)
         self.body.addLayout(top)
         below = QWidget()
         lower = QVBoxLayout(below)
