@@ -43,7 +43,7 @@ class StructurePanel(Panel):
         self.over = QCheckBox("Over")
         self.over.setChecked(True)
         self.over.setToolTip(tooltip("Draw the reference too, in grey"))
-        self.reference = Choice("What the selection is superposed on and compared with", 5)
+        self.reference = Choice("What the selection is superposed on and compared with", 6)
         self.map_kind = Choice(
             "C-alpha distances; how they differ from the reference's (red is further apart); "
             "or the aligned error, where the predictor wrote one",
@@ -67,9 +67,8 @@ class StructurePanel(Panel):
         fit = tool_button("fit-to-screen-outline", "Fit to view (double-click)", self.viewer.fit)
         save = tool_button("camera-outline", "Save the picture", self.viewer.ask_to_save)
         top = row_of("Colour", self.colour, self.over, self.reference, fit, save)
-        top.setSpacing(2)
-        top.setStretchFactor(self.colour, 10)
-        top.setStretchFactor(self.reference, 11)
+        for choice in (self.colour, self.reference):
+            top.setStretchFactor(choice, 1)
         self.body.addLayout(top)
         below = QWidget()
         lower = QVBoxLayout(below)
@@ -118,9 +117,10 @@ class StructurePanel(Panel):
         references = [*([NATIVE] if pool.native else []), BEST if top else FIRST]
         reference, best = self._offer(self.reference, references), next(iter(top), 0)
         current = shown_row(self.state)
-        others = self.state.selection[self.state.selection != current]
+        others = self.state.selection
+        others = others[others != current]
         if top:
-            others = others[np.argsort(pool["rank"][others], kind="stable")]
+            others = others[np.argsort(pool["rank"][others])]
         rows = [current, *others[: MOST_MODELS - 1].tolist()]
         return Comparison(pool, rows, None if reference == NATIVE else best, reference)
 
