@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -22,10 +24,8 @@ class NoWindow(Problem):
 def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None:
     """Open the window."""
     if has_display():
-        try:
+        with importing_qt():
             from decoygui.gui.app import run
-        except ImportError as error:
-            raise NoWindow(f"The window needs a library that is not installed: {error}") from error
         context.exit(run(list(paths), demo))
     if not demo:
         raise NoWindow("There is no display. To rank without one: decoygui rank PATH -o FILE.csv")
@@ -37,6 +37,14 @@ def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None
         example = example_path(job)
     result = Path("example-ranking.csv").resolve()
     context.invoke(rank.command, paths=(example,), native=EXAMPLE_NATIVE, outputs=(result,))
+
+
+@contextmanager
+def importing_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise NoWindow(f"The window needs a library that is not installed: {error}") from error
 
 
 def has_display() -> bool:

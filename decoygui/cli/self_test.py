@@ -4,7 +4,7 @@ import os
 
 import click
 
-from decoygui.cli.open import has_display
+from decoygui.cli.open import has_display, importing_qt
 
 
 @click.command("self-test")
@@ -12,7 +12,8 @@ def command() -> None:
     """Load, rank, train, draw and export the example in the window, to check an installation."""
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from decoygui.gui.self_test import self_test
+    with importing_qt():
+        from decoygui.gui.self_test import self_test
 
     self_test(lambda step: click.echo(f"ok  {step}"))
     click.echo("Everything works.")

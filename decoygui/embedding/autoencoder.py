@@ -16,12 +16,12 @@ from decoygui.embedding.layout import Layout, layout_of
 from decoygui.embedding.lesson import Learned, Lesson
 from decoygui.embedding.pca import PCA, principal_axes, sample_for_axes
 from decoygui.embedding.preparation import Deviations, Prepared, chunk_for
-from decoygui.embedding.quiet import QuietJob
 from decoygui.embedding.recipes import recipe_of
 from decoygui.embedding.settings import TrainSettings
 from decoygui.embedding.split import evenly
 from decoygui.embedding.weights import random_weights, start_as_pca
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 
 _WATCHED = 1024  # decoys whose codes are published during a training
 _VALIDATED = 1024  # at most, in the tuned recipe
@@ -66,7 +66,7 @@ class Autoencoder(TrainSettings, Reconstructor):
             pca_mse=pca.mse(validation, job),
             watched_rows=watched_rows,
             watched=None
-            if isinstance(job, QuietJob)
+            if isinstance(job, Silent)
             else features.examples(deviations.take(watched_rows), pca, job),
         )
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.embedding.preparation import Prepared
-from decoygui.embedding.quiet import QuietJob
 from decoygui.embedding.recipes import recipe_of
 from decoygui.embedding.settings import TrainSettings
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def run_trial(trial: Trial, prepared: Prepared, job: Job) -> Outcome:
         model.epochs = max(
             1, round(trial.share * recipe_of(model, len(prepared.split.train)).epochs)
         )
-    quiet = QuietJob(job)
+    quiet = Silent(job)
     quiet.stopping = job.stopping
     model.fit_prepared(prepared, quiet)
     validation = prepared.deviations.take(prepared.split.validation)

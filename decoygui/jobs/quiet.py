@@ -20,3 +20,14 @@ class Quiet(Relay):
         super().__init__(
             job, lambda event: None if isinstance(event, Progress) else job.publish(event)
         )
+
+
+class Silent(Job):
+    """It is cancelled with its parent, but tells no one of its epochs and always finishes.
+
+    A model that was stopped half way could not be compared with the others.
+    """
+
+    def __init__(self, parent: Job) -> None:
+        super().__init__(worker=parent.worker)
+        self.cancelled = parent.cancelled

@@ -7,10 +7,10 @@ import numpy as np
 from decoygui.arrays import Bools, Floats
 from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.embedding.errors import error_columns
-from decoygui.embedding.quiet import QuietJob
 from decoygui.embedding.settings import SpaceSettings
 from decoygui.embedding.split import cross_splits
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 from decoygui.pool import Pool
 from decoygui.scoring.scorer import Scorer, Scores
 from decoygui.settings import setting
@@ -39,7 +39,7 @@ class Reconstruction(SpaceSettings, Scorer):
         return Scores(-columns[0].values, columns)
 
     def _cross_fitted(self, pool: Pool, job: Job) -> tuple[Floats, Bools]:
-        model, quiet = Autoencoder(self.latent, self.seed), QuietJob(job)
+        model, quiet = Autoencoder(self.latent, self.seed), Silent(job)
         prepared = model.prepare(pool, job)
         squares = np.empty(pool.mask.shape, np.float32)
         job.stage("Training an autoencoder for each fold", self.folds)

@@ -12,8 +12,8 @@ from decoygui.embedding.isomap import Isomap
 from decoygui.embedding.landmarks import all_training, sample_rows
 from decoygui.embedding.pca import PCA
 from decoygui.embedding.preparation import Deviations, Prepared, frame_of
-from decoygui.embedding.quiet import QuietJob
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 from decoygui.jobs.threads import spread
 from decoygui.pool import Pool
 from decoygui.scoring.regressor_settings import RegressorSettings
@@ -45,7 +45,7 @@ def peers_of(pool: Pool, settings: RegressorSettings) -> Pool:
 
 
 def features_of(pool: Pool, peers: Pool, settings: RegressorSettings, job: Job) -> Features:
-    job = QuietJob(job)
+    job = Silent(job)
     model = _map_of(peers, settings, job)
     theirs = model.frame.deviations(peers, job)
     their_codes = model.encode(theirs, job)
