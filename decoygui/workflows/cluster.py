@@ -20,6 +20,7 @@ _LEAST_OVERLAP = 0.5  # a fragment fits everything, so its low RMSD says nothing
 _RMSD_RADII = 0.5, 8.0  # angstroms: from the same structure to another fold
 _DIFFERENT = 4.0  # angstroms: beyond this, two models differ whatever the pool's clusters are
 _SAME = 0.01
+_FOLD = 3  # models
 
 
 class NoSuchSpace(Problem):
@@ -105,10 +106,15 @@ def best_distinct(
     if radius is not None or not len(ranked):
         return _spaced(between, ranked, ranked[:0], count, max(radius or 0, _SAME))
     widest = min(_radii_for(pool, RMSD, between).different, _DIFFERENT)
-    # Junk differs from everything. Tukey's fence keeps it out while there is another choice.
+    # Junk differs from everything. Tukey's fence keeps it out while there is another choice, but a
+    # low-scoring fold that several models share is no junk.
     upper, lower = scores[ranked[[len(ranked) // 4, 3 * len(ranked) // 4]]]
+    is_sound = scores >= lower - 1.5 * (upper - lower)
+    leaders = _spaced(between, ranked, ranked[:0], 2 * count, widest)
+    for row in leaders[~is_sound[leaders]]:
+        is_sound[row] = np.sum(between(pool.distinct, np.array([row])) <= widest) >= _FOLD
     chosen: Ints = ranked[:0]
-    for candidates in ranked[scores[ranked] >= lower - 1.5 * (upper - lower)], ranked:
+    for candidates in ranked[is_sound[ranked]], ranked:
         for each in np.geomspace(widest, _SAME, 16):
             chosen = _spaced(between, candidates, chosen, count, each)
     return ranked[np.isin(ranked, chosen)]
