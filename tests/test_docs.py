@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import decoygui
 from decoygui.cli.main import main
-from tests.pools import noisy_pool
+from tests.pools import pool_of, random_chain
 
 ROOT = Path(__file__).parents[1]
 
@@ -37,7 +37,8 @@ def test_the_command_line_examples_run(tmp_path, monkeypatch):
 def test_the_example_scorer_ranks():
     names = {"__name__": "builtins"}
     exec(blocks("architecture.md", "python"), names)
-    assert decoygui.rank(noisy_pool(), names["Compactness"]())["rank"][-1] > 30
+    pool = pool_of([scale * random_chain(20) for scale in (2, 1, 3)])
+    assert decoygui.rank(pool, names["Compactness"]())["rank"].tolist() == [2, 1, 3]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,10 @@ def export(
 
     first = next(iter(rows))
     words = ["rank", *first.arguments(), "--method", first.method, *options_for(settings)]
-    _submit(bench, bench.lookups, path, work, done, [*words, "-o", path])
+    # No command line can say which models were picked by hand.
+    is_whole = all(len(rows[entry]) == len(entry.pool) for entry in rows)
+    command = [*words, "-o", path] if is_whole and settings.choose != "flagged" else []
+    _submit(bench, bench.lookups, path, work, done, command)
 
 
 def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) -> None:
@@ -103,7 +106,7 @@ def _submit(
         work(job)
 
     title = f"Exporting to {Path(path).name}"
-    queue.submit(title, guarded, done, topic="export", command=command, replaces=False)
+    queue.submit(title, guarded, done, topic="export", command=command, replaces=False, listed=True)
 
 
 def copy(bench: Workbench, rows: Rows) -> None:

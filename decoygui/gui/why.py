@@ -54,7 +54,7 @@ class WhyPanel(Panel):
         values, theme = np.array(list(effects.values())), colours()
         brushes = [theme.accent if value > 0 else theme.second for value in values]
         self.bars.setOpts(width=values, y=np.arange(len(values)), brushes=brushes)
-        labels = [fill(f"{title} ({value:+.2f})", _LINE) for title, value in effects.items()]
+        labels = [fill(f"{title} ({value:+z.2f})", _LINE) for title, value in effects.items()]
         axis = self.plot.getAxis("left")
         axis.setTicks([list(enumerate(labels))])
         axis.setWidth(self.fontMetrics().size(0, "\n".join(labels)).width() + 16)

@@ -37,6 +37,7 @@ def test_the_selection_goes_to_a_new_folder(bench, dialog, finish, tmp_path):
     finish(bench)
     names = sorted(path.name for path in (tmp_path / "picked").glob("*.pdb"))
     assert names == ["m1_model_7.pdb", "m2_model_3.pdb"]
+    assert (bench.history[-1].title, bench.history[-1].command) == ("Exporting to picked", "")
 
 
 def test_isolated_models_are_offered_although_the_keys_have_moved_the_selection(
