@@ -25,7 +25,7 @@ class Workbench(QObject):
         self.turns = Turns(self)
         self.jobs = JobQueue(worker, self)
         # Quick questions that change no pool, such as a model's neighbours. They need not
-        # wait for a training, and only those with a command line are listed.
+        # wait for a training, and only exports and those with a command line are listed.
         self.lookups = JobQueue(None, self, listed=False)
         self.model_settings = TrainSettings()  # what the next training uses
         self.trains_by_itself = True
@@ -38,7 +38,8 @@ class Workbench(QObject):
             queue.ended.connect(self._record)
 
     def _record(self, request: Request) -> None:
-        if request.listed and request.started and (request.command or request.error):
+        is_notable = request.command or request.error or request.topic == "export"
+        if request.listed and request.started and is_notable:
             self.history.append(replace(request, entry=None))  # a closed pool must be freed
 
     def finish_exports(self) -> None:

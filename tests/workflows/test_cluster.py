@@ -125,9 +125,9 @@ def test_junk_is_not_among_the_best_five_just_for_being_different():
 
 
 def test_a_low_scoring_fold_of_several_models_is_among_the_best():
-    pool, labels = basins([30, 4])
-    best = best_distinct(scored(pool, 1 - 0.001 * np.arange(34) - labels), 2)
-    assert best.tolist() == [0, 30]
+    pool, labels = basins([16, 14, 4])
+    best = best_distinct(scored(pool, 1 - 0.001 * np.arange(34) - (labels == 2)), 3)
+    assert best.tolist() == [0, 16, 30]
 
 
 def test_the_best_five_of_one_cloud_do_not_come_from_its_fringe():
