@@ -106,7 +106,7 @@ def _submit(
         work(job)
 
     title = f"Exporting to {Path(path).name}"
-    queue.submit(title, guarded, done, topic="export", command=command, replaces=False, listed=True)
+    queue.submit(title, guarded, done, topic="export", command=command, replaces=False)
 
 
 def copy(bench: Workbench, rows: Rows) -> None:

@@ -57,6 +57,11 @@ class Request:
     seconds: float = 0.0
 
     @property
+    def is_logged(self) -> bool:
+        """An export of hand-picked models has no command line, and is logged all the same."""
+        return bool(self.command) or self.topic == "export"
+
+    @property
     def active(self) -> bool:
         return self.status in (Status.WAITING, Status.RUNNING)
 
@@ -129,7 +134,6 @@ class JobQueue(QObject):
         stoppable: bool = False,
         automatic: bool = False,
         replaces: bool = True,
-        listed: bool = False,
     ) -> Request:
         """Run `work` in the background, then give its answer to `done` on this thread.
 
@@ -137,7 +141,6 @@ class JobQueue(QObject):
         it runs builds on every earlier result. A request `replaces` older ones with its `topic` and
         `entry`, whose answers are dropped. `command` is the words after ``decoygui`` that repeat
         it. An `automatic` request gives way to any other, and starts again afterwards.
-        A look-up shows among the jobs only if it has a command or is `listed`.
         """
         for older in list(self.requests):
             if replaces and topic and older.topic == topic and older.entry is entry:
@@ -145,7 +148,7 @@ class JobQueue(QObject):
         line = shlex.join(["decoygui", *map(str, command)]) if command else ""
         job = Job(self._inbox.append, self._worker, self.tasks)
         request = Request(next(self._numbers), title, job, entry, topic, line, stoppable, automatic)
-        request.listed = bool(title) and (self._listed or listed or bool(command))
+        request.listed = bool(title) and (self._listed or request.is_logged)
         self._calls[request] = (work, done)
         self.requests.append(request)
         if not automatic:

@@ -38,8 +38,7 @@ class Workbench(QObject):
             queue.ended.connect(self._record)
 
     def _record(self, request: Request) -> None:
-        is_notable = request.command or request.error or request.topic == "export"
-        if request.listed and request.started and is_notable:
+        if request.listed and request.started and (request.is_logged or request.error):
             self.history.append(replace(request, entry=None))  # a closed pool must be freed
 
     def finish_exports(self) -> None:

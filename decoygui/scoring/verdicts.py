@@ -1,6 +1,7 @@
 """Plain statements about how far a ranking by `auto` can be trusted."""
 
 import numpy as np
+from Bio.SeqUtils.ProtParamData import kd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from decoygui.jobs.job import Notice
@@ -11,38 +12,7 @@ from decoygui.scoring.explanation import is_ranked_by_auto
 TOO_CLOSE = 0.02
 TRAINED_LENGTHS = range(40, 701)
 
-# Kyte and Doolittle (1982). A mean over 1.6 in 19 residues marks a membrane-spanning helix.
-_HYDROPATHY = dict(
-    zip(
-        "IVLFCMAGTSWYPHEQDNKR",
-        np.array(
-            [
-                45,
-                42,
-                38,
-                28,
-                25,
-                19,
-                18,
-                -4,
-                -7,
-                -8,
-                -9,
-                -13,
-                -16,
-                -32,
-                -35,
-                -35,
-                -35,
-                -35,
-                -39,
-                -45,
-            ]
-        )
-        / 10,
-        strict=True,
-    )
-)
+# A mean hydropathy over 1.6 in 19 residues marks a membrane helix (Kyte and Doolittle, 1982).
 _HELIX_LENGTH = 19
 
 
@@ -109,7 +79,7 @@ def _differences(pool: Pool) -> list[str]:
 def membrane_helices(sequence: str) -> int:
     if len(sequence) < _HELIX_LENGTH:
         return 0
-    values = np.array([_HYDROPATHY.get(letter, 0) for letter in sequence])
+    values = np.array([kd.get(letter, 0) for letter in sequence])
     count, free_from = 0, 0
     for start in np.flatnonzero(sliding_window_view(values, _HELIX_LENGTH).mean(axis=1) > 1.6):
         if start >= free_from:

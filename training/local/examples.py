@@ -10,7 +10,10 @@ from decoygui.geometry.gdt import THOROUGH, Effort, similarities
 from decoygui.geometry.lddt import Contacts
 from decoygui.native import Native
 from decoygui.pool import Pool
+from decoygui.residues import Residues
 from decoygui.scoring.local.surroundings import Surroundings, sequence_codes, surroundings
+
+Structure = tuple[Residues, Floats]
 
 
 @dataclass(eq=False)

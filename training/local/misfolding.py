@@ -15,10 +15,7 @@ from decoygui.geometry.generation.sampling import Sampler
 from decoygui.jobs.job import Job
 from decoygui.native import Native
 from decoygui.pool import Pool
-from decoygui.residues import Residues
-from training.local.examples import Example, labelled_examples
-
-Structure = tuple[Residues, Floats]
+from training.local.examples import Example, Structure, labelled_examples
 
 LENGTHS = range(45, 221)
 

@@ -9,9 +9,8 @@ from decoygui.arrays import Floats
 from decoygui.residues import Residues
 from decoygui.scoring.local.surroundings import Surroundings, sequence_codes, surroundings
 from training.local.batches import TRACE_SHARE, packed, padded, trace_only
+from training.local.examples import Structure
 from training.local.networks import reader
-
-Structure = tuple[Residues, Floats]
 
 ROOM = 1536  # residues in a batch
 _NOISE = 0.05, 0.45  # angstroms. Exact bond angles give the amino acid away, and models lack them.

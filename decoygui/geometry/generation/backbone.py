@@ -7,7 +7,7 @@ from decoygui.arrays import Floats
 from decoygui.geometry.vectors import Vector
 from decoygui.kernels import vector_kernel
 
-PHI, PSI, OMEGA = range(3)
+PHI, PSI = range(2)  # omega comes third
 BACKBONE_ATOMS = 5  # N, CA, C, O, CB
 
 # The length and the angle that place C, the next N and the next CA (Engh and Huber, 1991).

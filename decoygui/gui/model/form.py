@@ -15,7 +15,7 @@ from decoygui.gui.model import actions
 from decoygui.gui.model.diagram import NetworkDiagram
 from decoygui.gui.model.popup import popup_button
 from decoygui.gui.panel import Panel
-from decoygui.gui.scorers.stacking import scrolling
+from decoygui.gui.stacking import scrolling
 from decoygui.gui.workbench import Workbench
 from decoygui.wording import counted
 

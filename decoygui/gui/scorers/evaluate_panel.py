@@ -7,8 +7,8 @@ from decoygui.gui.files import ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
 from decoygui.gui.scorers.method_picker import MethodPicker
 from decoygui.gui.scorers.results import Flags, PerTarget, Summary
-from decoygui.gui.scorers.stacking import scrolling
 from decoygui.gui.scorers.target_panel import TargetPanel
+from decoygui.gui.stacking import scrolling
 from decoygui.gui.theme import colours
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job

@@ -11,9 +11,9 @@ from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
 from decoygui.gui.job_queue import Request
 from decoygui.gui.scorers.scores import score_columns
-from decoygui.gui.scorers.stacking import scrolling
 from decoygui.gui.scorers.stages import StagePlot
 from decoygui.gui.scorers.target_panel import TargetPanel
+from decoygui.gui.stacking import scrolling
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.scoring.learner import FitStep, Learner

@@ -10,8 +10,8 @@ from decoygui.columns import Better
 from decoygui.gui.controls import Choice, Label, row_of, tool_button
 from decoygui.gui.files import ask_to_open
 from decoygui.gui.scorers.scores import score_columns
-from decoygui.gui.scorers.stacking import stack
 from decoygui.gui.scorers.tick_list import Entry, TickList
+from decoygui.gui.stacking import stack
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
 from decoygui.scoring.methods import METHODS

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from decoygui.gui.controls import Label, allow, row_of, tool_button, tooltip
 from decoygui.gui.files import ask_for_folder
 from decoygui.gui.job_queue import Request, Status
-from decoygui.gui.scorers.stacking import stack
 from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
 from decoygui.gui.scorers.tick_list import Entry, TickList
+from decoygui.gui.stacking import stack
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
 from decoygui.wording import counted
