@@ -14,9 +14,19 @@ from decoygui.gui.structure.renderers import best_renderer
 from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.worker import Worker
-from tests.gui.using import focus, made_up_pool, settle, write_models
+from tests.gui.using import made_up_pool, settle, write_models
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    """Off the screen, where focus and the pointer move only when a test moves them.
+
+    An X server moves them in its own time, and with no window manager it never gives the keyboard
+    back after a dialog. OpenGL still comes from the display.
+    """
+    return ["decoygui", "-platform", "offscreen"]
 
 
 @pytest.fixture(scope="session")
@@ -79,8 +89,7 @@ def show(qtbot):
     def show(widget, size=(800, 600)):
         qtbot.addWidget(widget, before_close_func=forget_marks)
         widget.resize(*size)
-        with qtbot.waitExposed(widget):
-            widget.show()
+        widget.show()
         settle()
         return widget
 
@@ -107,10 +116,10 @@ def open_pool():
 
 
 @pytest.fixture
-def window(bench, show, qtbot):
+def window(bench, show):
     """The main window, which trains only when it is asked to."""
     bench.trains_by_itself = False
-    return focus(qtbot, show(MainWindow(bench), (1366, 720)))
+    return show(MainWindow(bench), (1366, 720))
 
 
 @pytest.fixture

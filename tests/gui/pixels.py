@@ -5,9 +5,13 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from decoygui.gui.structure.viewer import StructureViewer
+
 
 def pixels(widget):
-    """(height, width, 3) RGB."""
+    """(height, width, 3) RGB, of the widget at rest."""
+    if isinstance(widget, StructureViewer):
+        widget.refine()  # or its edges would be smooth only on a quick machine
     image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
     rgba = np.array(image.constBits()).reshape(image.height(), image.width(), 4)
     return rgba[..., :3].astype(int)

@@ -11,6 +11,8 @@ from decoygui.gui import inputs
 from decoygui.gui.open_pool import Result
 from decoygui.io.loading import read_structure
 from decoygui.io.pdb import write_pdb
+from decoygui.workflows.load import load
+from decoygui.workflows.rank import rank
 from tests.gui.using import (
     LEFT,
     NATIVE,
@@ -35,8 +37,8 @@ def opened(window, decoy_folder, finish):
 
 def test_a_drop_gives_a_ranking_clusters_and_a_landscape_with_no_click(qtbot, opened, decoy_folder):
     table = panel(opened, "Ranking").table
-    assert cells(table, "model")[0] in ("model_0.pdb", "model_1.pdb")
-    assert cells(table, "model")[-1] == "model_11.pdb"
+    expected = rank(load(decoy_folder)).table().sort_values("rank")
+    assert cells(table, "model") == expected["model"].tolist()
     assert "1" in cells(table, "cluster")
     landscape = panel(opened, "Landscape")
     assert (landscape.space.currentText(), len(landscape.scatter.rows)) == ("pca", 12)
@@ -125,7 +127,7 @@ def test_a_dropped_table_joins_and_can_rank(opened, tmp_path, finish):
 
 def test_added_models_are_ranked_and_marks_stay_on_theirs(opened, tmp_path, finish):
     table, entry = panel(opened, "Ranking").table, opened.bench.state.current
-    click_cell(table, 11)
+    click_cell(table, cells(table, "model").index("model_11.pdb"))
     press(opened, "F")
     entry.finished.add(Result.TRAINING)
     write_models(tmp_path / "more", [12, 13])

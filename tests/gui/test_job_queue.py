@@ -3,6 +3,7 @@ import threading
 from decoygui.gui.job_queue import Status
 from decoygui.jobs.job import Notice
 from decoygui.problems import Problem
+from tests.gui.using import wait_until
 
 
 def until_cancelled(job):
@@ -23,10 +24,10 @@ def test_work_runs_in_the_background_and_answers_on_the_window_thread(bench, fin
     assert threads["done"] is threads["event"] is threading.main_thread() is not threads["work"]
 
 
-def test_a_newer_request_drops_the_answer_to_an_older_one(qtbot, bench, finish):
+def test_a_newer_request_drops_the_answer_to_an_older_one(bench, finish):
     answers = []
-    with qtbot.waitSignal(bench.jobs.started):
-        older = bench.jobs.submit("Old", until_cancelled, answers.append, topic="rank")
+    older = bench.jobs.submit("Old", until_cancelled, answers.append, topic="rank")
+    wait_until(lambda: bench.jobs.running)
     bench.jobs.submit("New", lambda job: "fresh", answers.append, topic="rank")
     finish(bench)
     assert answers == ["fresh"]
@@ -43,10 +44,10 @@ def test_work_builds_on_earlier_answers_and_the_user_goes_first(bench, finish):
     assert seen == [("asked", 0), ("automatic", 1)]
 
 
-def test_stop_keeps_the_answer(qtbot, bench, finish):
+def test_stop_keeps_the_answer(bench, finish):
     answers = []
-    with qtbot.waitSignal(bench.jobs.started):
-        request = bench.jobs.submit("Train", lambda job: job.stopping.wait(), answers.append)
+    request = bench.jobs.submit("Train", lambda job: job.stopping.wait(), answers.append)
+    wait_until(lambda: bench.jobs.running)
     bench.jobs.stop(request)
     finish(bench)
     assert answers == [True]
@@ -77,5 +78,5 @@ def test_a_flood_of_progress_costs_few_signals(bench, finish):
     request = bench.jobs.submit("Count", work, lambda _: None, command=["rank", "my decoys"])
     finish(bench)
     assert request.progress.done == 20_000
-    assert len(signals) < 500
+    assert len(signals) < 10 + 25 * request.seconds
     assert request.command == "decoygui rank 'my decoys'"

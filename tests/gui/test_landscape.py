@@ -11,7 +11,7 @@ from decoygui.gui.landscape.gestures import Tool
 from decoygui.gui.landscape.panel import COLUMNS, DENSITY, LandscapePanel
 from decoygui.gui.open_pool import Result
 from tests.gui.pixels import hover, pixels, place
-from tests.gui.using import LEFT, NO_KEYS, made_up_pool, pick, settle
+from tests.gui.using import LEFT, NO_KEYS, made_up_pool, pick, settle, wait_until
 
 
 @pytest.fixture
@@ -90,14 +90,13 @@ def test_few_points_and_many_take_the_colours_of_the_map(bench, show, open_pool,
     assert (pixels(landscape.scatter)[:, :-120] == ends[1]).all(axis=2).any()
 
 
-def test_the_landscape_moves_while_a_model_learns(qtbot, bench, landscape, finish):
+def test_the_landscape_moves_while_a_model_learns(bench, landscape, finish):
     def learn(job):
         job.publish(Epoch(1, 9, 1, 1, 1, np.array([3, 4]), np.array([[7.0, 8], [9, 10]])))
         job.cancelled.wait()
 
-    with qtbot.waitSignal(bench.jobs.published):
-        bench.jobs.submit("Training", learn, print, entry=bench.state.current, topic="train")
-    settle()
+    request = bench.jobs.submit("Training", learn, print, entry=bench.state.current, topic="train")
+    wait_until(lambda: request.events)
     assert landscape.space.currentText() == "autoencoder"
     assert landscape.scatter.points[:, landscape.scatter.rows].tolist() == [[7, 9], [8, 10]]
     bench.jobs.cancel_all()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from decoygui.columns import Column, Role
-from tests.gui.using import cells, click_cell, panel, settle
+from tests.gui.using import cells, click_cell, panel, wait_until
 
 
 def test_the_signals_behind_the_current_model_are_drawn(ranked):
@@ -26,7 +26,7 @@ def test_the_signals_behind_the_current_model_are_drawn(ranked):
     assert pool.residues.label(2) in why.summary.text()
 
 
-def test_a_first_order_is_shown_while_the_ranking_goes_on(qtbot, ranked):
+def test_a_first_order_is_shown_while_the_ranking_goes_on(ranked):
     state = ranked.bench.state
     first = state.pool.with_columns(Column("rank", np.arange(1, 21), Role.DETAIL))
 
@@ -34,9 +34,8 @@ def test_a_first_order_is_shown_while_the_ranking_goes_on(qtbot, ranked):
         job.publish(SimpleNamespace(pool=first))
         job.cancelled.wait()
 
-    with qtbot.waitSignal(ranked.bench.jobs.published):
-        ranked.bench.jobs.submit("Ranking", rank, print, entry=state.current, topic="rank")
-    settle()
+    request = ranked.bench.jobs.submit("Ranking", rank, print, entry=state.current, topic="rank")
+    wait_until(lambda: request.events)
     ranking = panel(ranked, "Ranking")
     assert cells(ranking.table, "model")[0] == "model_0.pdb"
     assert ranking.outdated.isVisible()

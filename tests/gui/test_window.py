@@ -7,7 +7,7 @@ from decoygui.gui.self_test import check_window
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.theme import DARK, colours
 from decoygui.problems import Problem
-from tests.gui.using import LEFT, answering, drop, panel, press, settle
+from tests.gui.using import LEFT, answering, drop, panel, press, settle, wait_until
 
 
 def test_a_drop_is_trained_on_drawn_and_exported(keras_bench, show, decoy_folder, tmp_path):
@@ -42,7 +42,7 @@ def test_the_status_bar_shows_a_job_and_cancels_it(qtbot, ranked, finish):
         job.cancelled.wait()
 
     request = ranked.bench.jobs.submit("A long count", count, print)
-    qtbot.waitUntil(lambda: "Counting, 250 of 1,000" in ranked.status.stage.text())
+    wait_until(lambda: "Counting, 250 of 1,000" in ranked.status.stage.text())
     assert panel(ranked, "Jobs").rows[request].cancel.isVisible()
     qtbot.mouseClick(ranked.status.cancel, LEFT)
     finish(ranked.bench)
@@ -50,7 +50,7 @@ def test_the_status_bar_shows_a_job_and_cancels_it(qtbot, ranked, finish):
     assert not ranked.status.cancel.isVisible()
 
 
-def test_an_automatic_job_gives_way_and_starts_again(qtbot, bench, finish):
+def test_an_automatic_job_gives_way_and_starts_again(bench, finish):
     order, began = [], threading.Event()
 
     def train(job):
@@ -60,7 +60,7 @@ def test_an_automatic_job_gives_way_and_starts_again(qtbot, bench, finish):
         return "trained"
 
     bench.jobs.submit("Training", train, order.append, automatic=True)
-    qtbot.waitUntil(began.is_set)
+    wait_until(began.is_set)
     bench.jobs.submit("Ranking", lambda job: "ranked", order.append)
     finish(bench)
     assert order == ["ranked", "trained"]

@@ -1,5 +1,6 @@
 """What a user does to the main window, and small inputs to do it with."""
 
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -41,21 +42,24 @@ def write_models(folder, numbers):
 
 
 def settle():
+    """Until the panels have drawn, and without waiting for jobs."""
     QApplication.processEvents()
     for widget in QApplication.topLevelWidgets():
         if hasattr(widget, "bench"):
             widget.bench.settle()
 
 
-def focus(qtbot, window):
-    """Shortcuts work only in the active window."""
-    with qtbot.waitActive(window):
-        window.activateWindow()
-    return window
+def wait_until(condition):
+    """With no limit but the test's own, so that a slow machine only takes longer."""
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.002)
+    settle()
 
 
 def press(window, *shortcuts):
     for each in shortcuts:
+        window.activateWindow()  # as a window manager does when a dialog closes
         settle()
         QTest.keySequence(QApplication.focusWidget() or window, each)
     settle()

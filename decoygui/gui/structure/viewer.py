@@ -59,7 +59,7 @@ class StructureViewer(QWidget):
         self._smooth_is_quick = False
         self._pointer = QPointF()
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(self._refine)
+        self._rest.timeout.connect(self.refine)
         self.camera.moved.connect(self._redraw)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys to the table
         self.setMinimumSize(100, 100)
@@ -127,7 +127,8 @@ class StructureViewer(QWidget):
         else:
             self._rest.start()
 
-    def _refine(self) -> None:
+    def refine(self) -> None:
+        """Draw with smooth edges, however long that takes."""
         if self.picture.shapes and self.isVisible():
             self._render(smooth=True)
             self.update()

@@ -4,6 +4,7 @@ import pytest
 from decoygui.gui.model import form as module
 from decoygui.gui.model.form import ModelForm
 from decoygui.gui.model.training import TrainingPanel
+from tests.gui.using import wait_until
 from tests.hinges import hinged_pool
 from tests.pools import noisy_pool
 
@@ -34,13 +35,13 @@ def test_nothing_trains_without_enough_models_or_on_a_bad_entry(bench, open_pool
     assert not bench.jobs.requests
 
 
-def test_a_map_is_shown_with_the_native_and_takes_added_models(qtbot, bench, mapped, finish, show):
+def test_a_map_is_shown_with_the_native_and_takes_added_models(bench, mapped, finish, show):
     form = show(ModelForm(bench))
-    with qtbot.waitSignal(bench.state.embedding_wanted, timeout=60_000) as wanted:
-        form.make.click()
+    bench.state.embedding_wanted.connect((wanted := []).append)
+    form.make.click()
     finish(bench)
     codes = mapped.pool.embeddings["isomap"]
-    assert wanted.args == ["isomap"]
+    assert wanted == ["isomap"]
     assert np.linalg.norm(codes - mapped.native_codes["isomap"], axis=1).argmin() in (9, 10, 11)
     assert not form.place.isVisible()
 
@@ -55,7 +56,7 @@ def test_a_map_is_shown_with_the_native_and_takes_added_models(qtbot, bench, map
 
 
 def test_a_stopped_training_is_kept_saved_and_opened(
-    qtbot, keras_bench, open_pool, pool, finish, show, monkeypatch, tmp_path
+    keras_bench, open_pool, pool, finish, show, monkeypatch, tmp_path
 ):
     bench, path = keras_bench, tmp_path / "hinge.model"
     monkeypatch.setattr(module, "ask_to_save", lambda *_: path)
@@ -66,7 +67,7 @@ def test_a_stopped_training_is_kept_saved_and_opened(
     form.form.fields["architecture"].setCurrentText("vanilla")
     form.form.fields["epochs"].setText("100000")
     form.train.click()
-    qtbot.waitUntil(lambda: "Epoch" in panel.summary.text(), timeout=200_000)
+    wait_until(lambda: "Epoch" in panel.summary.text())
     form.stop.click()
     finish(bench)
     history = trained.training.history

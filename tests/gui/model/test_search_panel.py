@@ -9,6 +9,7 @@ from decoygui.gui.model import search as module
 from decoygui.gui.model.form import ModelForm
 from decoygui.gui.model.search import SearchPanel
 from decoygui.gui.model.search_table import HEADINGS
+from tests.gui.using import wait_until
 
 
 @pytest.fixture
@@ -38,10 +39,10 @@ def choose(panel, preset):
     panel.preset.textActivated.emit(preset)
 
 
-def test_rows_fill_in_live_and_a_stopped_search_resumes(qtbot, bench, panel, trials, finish):
+def test_rows_fill_in_live_and_a_stopped_search_resumes(bench, panel, trials, finish):
     choose(panel, "Latent sizes")
     panel.start.click()
-    qtbot.waitUntil(lambda: len(trials) == 7 and panel.status.text() == "2 done", timeout=60_000)
+    wait_until(lambda: len(trials) == 7 and panel.status.text() == "2 done")
     assert panel.table.records[0][-7:-2] == pytest.approx([0.2, 1.4, 1.0, 4.0, 0.35])
     panel.table.selectRow(1)
     panel.stop.click()

@@ -6,6 +6,7 @@ from decoygui.embedding.map_settings import MapSettings
 from decoygui.gui.model import actions
 from decoygui.gui.model import walk as module
 from decoygui.gui.model.walk import WalkPanel
+from tests.gui.using import wait_until
 from tests.pools import noisy_pool
 
 
@@ -40,7 +41,7 @@ def test_a_drawn_line_is_hopped_selected_and_exported(
     assert len(gemmi.read_structure(str(tmp_path / "walk.pdb"))) == 3
 
 
-def test_playing_goes_to_and_fro_and_the_landscape_follows(qtbot, bench, mapped, panel, finish):
+def test_playing_goes_to_and_fro_and_the_landscape_follows(bench, mapped, panel, finish):
     panel.kind.setCurrentText("deform")
     panel.through.setCurrentText("native")
     panel.steps.setValue(3)
@@ -51,7 +52,7 @@ def test_playing_goes_to_and_fro_and_the_landscape_follows(qtbot, bench, mapped,
         lambda: frames.append(mapped.walk_path and mapped.walk_path[2])
     )
     panel.player.play.click()
-    qtbot.waitUntil(lambda: len(frames) >= 5, timeout=30_000)
+    wait_until(lambda: len(frames) >= 5)
     assert frames[:5] == [1, 2, 1, 0, 1]
     panel.hide()
     assert mapped.walk_path is None

@@ -14,7 +14,7 @@ from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench
 from decoygui.workflows import projects
 from decoygui.workflows.load import load
-from tests.gui.using import answering, drop, made_up_pool, panel, pick, press
+from tests.gui.using import answering, drop, made_up_pool, panel, pick, press, wait_until
 
 FIRST_VERSION = Path(__file__).parents[2] / "io" / "project" / "version_1.decoyproj"
 
@@ -203,12 +203,10 @@ def test_work_is_recovered_after_a_crash_and_saves_to_its_project(
     assert not list(lock.parent.iterdir())
 
 
-def test_a_change_is_autosaved_by_itself_and_can_be_discarded(
-    qtbot, ranked, second, autosaving, tmp_path
-):
+def test_a_change_is_autosaved_by_itself_and_can_be_discarded(ranked, second, autosaving, tmp_path):
     autosave = autosaving(ranked)
     note(ranked, 2, "unsaved")
-    qtbot.waitUntil(lambda: any(tmp_path.glob("recovery/*/*.autosave")), timeout=60_000)
+    wait_until(lambda: any(tmp_path.glob("recovery/*/*.autosave")))
     crash(autosave)
     with answering("Discard"):
         assert not autosaving(second).offer_recovery()

@@ -10,6 +10,8 @@ from decoygui.gui.scorers.fit_panel import FitPanel
 from decoygui.io.pdb import write_pdb
 from decoygui.scoring.fitted import open_scorer
 from decoygui.scoring.trainable import TRAINABLE
+from decoygui.workflows.fit import fit
+from tests.gui.using import settle, wait_until
 from tests.pools import noisy_pool
 
 
@@ -25,7 +27,7 @@ def choose(qtbot, panel, method, **settings):
     for name, text in settings.items():
         panel.forms[method].fields[name].clear()
         qtbot.keyClicks(panel.forms[method].fields[name], text)
-    QApplication.processEvents()
+    settle()
 
 
 def drop(widget, path):
@@ -95,10 +97,16 @@ def test_a_bad_setting_stops_the_fit(qtbot, targets, panel):
     assert not panel.start.isEnabled()
 
 
-def test_cancel_leaves_no_scorer(qtbot, bench, targets, panel, press):
-    choose(qtbot, panel, "dl-pro", iterations="100000")
+def test_cancel_leaves_no_scorer(qtbot, bench, targets, panel, press, monkeypatch):
+    def fit_too_late(*arguments):
+        scorer = fit(*arguments[:-1])
+        arguments[-1].cancelled.wait()
+        return scorer
+
+    monkeypatch.setattr("decoygui.workflows.fit.fit", fit_too_late)
+    choose(qtbot, panel, "ec")
     qtbot.mouseClick(panel.start, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: panel.start.text() == "Cancel")
+    wait_until(lambda: panel.start.text() == "Cancel")
     press(panel.start)
     assert panel.fitted is None and panel.start.text() == "Fit"
 

@@ -13,6 +13,7 @@ from decoygui.gui.structure.viewer import StructureViewer
 from decoygui.gui.theme import DARK, apply_theme
 from decoygui.residues import Residues
 from tests.gui.pixels import coloured_like, drag, hover, pixels
+from tests.gui.using import settle
 from tests.ubiquitin import ubiquitin
 
 RED, BLUE = "#ff0000", "#0000ff"
@@ -92,10 +93,11 @@ def test_hovering_names_the_residue(qtbot, viewer):
         hover(viewer, QPoint(x[0], y[0]))
 
 
-def test_the_background_follows_the_theme(qtbot, viewer):
+def test_the_background_follows_the_theme(viewer):
     assert (pixels(viewer)[150, 3] == 255).all()
     apply_theme("dark")
-    qtbot.waitUntil(lambda: (pixels(viewer)[150, 3] == rgba([DARK.base])[0, :3]).all())
+    settle()
+    assert (pixels(viewer)[150, 3] == rgba([DARK.base])[0, :3]).all()
 
 
 def test_the_saved_picture_is_large_and_shows_the_cartoon(viewer, tmp_path):
