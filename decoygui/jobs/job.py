@@ -29,6 +29,8 @@ class Notice:
 
 
 class Executor(Protocol):
+    def start(self) -> None: ...
+
     def run(self, job: "Job", function: Callable[..., Result], *args: Any) -> Result: ...
 
 
@@ -66,6 +68,11 @@ class Job:
         self.check()
         if self._listener is not None:
             self._listener(event)
+
+    def prepare_to_train(self) -> None:
+        """Have the worker process import TensorFlow meanwhile, unless a cluster will train."""
+        if self.worker is not None and not self.tasks.scheduler:
+            self.worker.start()
 
     def offload(self, function: Callable[..., Result], *args: Any) -> Result:
         """Call ``function(*args, job)`` in the worker process, or here if the job has none.

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 from decoygui.jobs.job import Job
@@ -19,10 +20,14 @@ def spread(work: Callable[[slice], Result], count: int, chunk: int, job: Job) ->
     A chunk should take well under a second, because Cancel waits for the running ones.
     """
     parts = [slice(start, min(start + chunk, count)) for start in range(0, count, chunk)]
-    threads = ThreadPoolExecutor(CORES)
+    threads, context = ThreadPoolExecutor(CORES), copy_context()  # for `compiling_shown`
+
+    def run(part: slice) -> Result:
+        return context.copy().run(work, part)
+
     try:
         results = []
-        for part, result in zip(parts, threads.map(work, parts), strict=True):
+        for part, result in zip(parts, threads.map(run, parts), strict=True):
             results.append(result)
             job.advance(part.stop - part.start)
         return results

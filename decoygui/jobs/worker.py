@@ -12,7 +12,9 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from decoygui.jobs.job import Cancelled, Job
@@ -109,6 +111,8 @@ class Worker:
 
 def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    with suppress(OSError):  # when memory runs out, Linux should end this process and not that one
+        Path("/proc/self/oom_score_adj").write_text("1000")
     calls: queue.SimpleQueue[tuple[Job, Callable[..., Any], tuple[Any, ...]]] = queue.SimpleQueue()
 
     def listen() -> None:
