@@ -1,13 +1,15 @@
-"""Writing a file whole or not at all."""
+"""Writing a file, or a folder of files, whole or not at all."""
 
 import os
 import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from decoygui.io.temporary import TemporaryFolder
 from decoygui.problems import Problem
+
+DRAFT_PREFIX = ".decoygui-"
 
 
 class CannotWrite(Problem):
@@ -15,23 +17,48 @@ class CannotWrite(Problem):
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Give a draft path to write to. It takes the place of `path` only if the block succeeds."""
+def replacing(
+    path: str | os.PathLike[str], guard: Callable[[], AbstractContextManager[None]] = nullcontext
+) -> Iterator[Path]:
+    """Give a draft path to write to. It takes the place of `path` only if the block succeeds.
+
+    That last step runs inside `guard`, which may still refuse it.
+    """
     target = Path(path).resolve()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".decoygui-") as folder:
-            draft = Path(folder) / target.name
-            yield draft
-            if draft.is_file():
-                _sync(draft, os.O_RDWR)
-                with suppress(OSError):  # a private file stays private
-                    shutil.copymode(target, draft)
+    with _draft_folder(target.parent, path) as folder:
+        draft = folder / target.name
+        yield draft
+        if draft.is_file():
+            _sync(draft, os.O_RDWR)
+            with suppress(OSError):  # a private file stays private
+                shutil.copymode(target, draft)
+        with guard():
             draft.replace(target)
-        with suppress(OSError):  # Windows and some network disks cannot sync a folder
-            _sync(target.parent, os.O_RDONLY)
+    with suppress(OSError):  # Windows and some network disks cannot sync a folder
+        _sync(target.parent, os.O_RDONLY)
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """Give a draft folder. What it holds moves into `folder` only if the block succeeds."""
+    with _draft_folder(folder, folder) as temporary:
+        (draft := temporary / "draft").mkdir()
+        yield draft
+        for entry in list(draft.iterdir()):
+            entry.rename(folder / entry.name)
+
+
+@contextmanager
+def _draft_folder(parent: Path, wanted: str | os.PathLike[str]) -> Iterator[Path]:
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryFolder(DRAFT_PREFIX, parent) as folder:
+            yield folder
     except OSError as error:
-        raise CannotWrite(f"Cannot write {path}: {error.strerror}.") from error
+        cause = os.strerror(error.errno) if error.errno else error
+        raise CannotWrite(
+            f"Cannot write {wanted}: {cause}. Nothing was replaced. Try again, or write elsewhere."
+        ) from error
 
 
 def _sync(path: Path, mode: int) -> None:

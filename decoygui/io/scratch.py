@@ -1,17 +1,14 @@
 """The temporary folder that compressed inputs are unpacked into, once."""
 
-import shutil
-import tempfile
 import threading
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
-from pathlib import Path
 from typing import IO, Any
 
 from decoygui.io import limits
 from decoygui.io.sources import WINDOW, Source
+from decoygui.io.temporary import TemporaryFolder
 from decoygui.jobs.job import Job
 from decoygui.problems import Problem
 
@@ -28,7 +25,7 @@ class Scratch:
     """
 
     def __init__(self) -> None:
-        self._folder = ""
+        self._folder: TemporaryFolder | None = None
         self._files: dict[int, IO[bytes]] = {}
         self._size = 0
         self._lock = threading.Lock()
@@ -77,12 +74,10 @@ class Scratch:
 
     def _file(self) -> IO[bytes]:
         with self._lock:
-            if not self._folder:
-                self._folder = tempfile.mkdtemp(prefix="decoygui-")
-                weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+            self._folder = self._folder or TemporaryFolder("decoygui-")
             thread = threading.get_ident()
             if thread not in self._files:
-                self._files[thread] = Path(self._folder, str(thread)).open("wb")  # noqa: SIM115
+                self._files[thread] = (self._folder.path / str(thread)).open("wb")
             return self._files[thread]
 
 

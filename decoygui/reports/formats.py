@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from decoygui.io.output import CannotWrite
+from decoygui.io.output import DRAFT_PREFIX, CannotWrite
 from decoygui.io.project import opening
 from decoygui.settings import Settings, setting
 
@@ -55,5 +55,6 @@ def ending_of(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
 
 def require_empty(folder: str | os.PathLike[str]) -> None:
     """So that nothing is overwritten, and no model of an earlier export passes for a chosen one."""
-    if Path(folder).is_dir() and any(Path(folder).iterdir()):
+    entries = Path(folder).iterdir() if Path(folder).is_dir() else ()
+    if any(not entry.name.startswith(DRAFT_PREFIX) for entry in entries):
         raise CannotWrite(f"{folder} is not empty. Choose a new folder for the models.")

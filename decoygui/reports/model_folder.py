@@ -1,7 +1,6 @@
 """The chosen models as files in a folder, with a table of them and scripts that open them."""
 
 import re
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from decoygui.columns import Column, Role
 from decoygui.geometry.overlay import overlay
 from decoygui.geometry.superposition import Motions, best_motions
 from decoygui.io.models import GENERATED_REMARK
-from decoygui.io.output import CannotWrite
+from decoygui.io.output import filling
 from decoygui.io.pdb import write_pdb
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -29,18 +28,11 @@ _LONGEST_NAME = 80
 def write_models(chosen: Chosen, folder: Path, superpose: bool, job: Job) -> None:
     """Several pools get a folder each. The files appear only once all of them are written."""
     require_empty(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".decoygui-") as temporary:
-            draft = Path(temporary)
-            for place, (pool, rows) in enumerate(chosen, 1):
-                own = draft / _safe("pool", place, len(chosen), pool.name) if chosen[1:] else draft
-                own.mkdir(exist_ok=True)
-                _fill(own, pool, rows, superpose, job)
-            for entry in list(draft.iterdir()):
-                entry.rename(folder / entry.name)
-    except OSError as error:
-        raise CannotWrite(f"Cannot write into {folder}: {error.strerror}.") from error
+    with filling(folder) as draft:
+        for place, (pool, rows) in enumerate(chosen, 1):
+            own = draft / _safe("pool", place, len(chosen), pool.name) if chosen[1:] else draft
+            own.mkdir(exist_ok=True)
+            _fill(own, pool, rows, superpose, job)
 
 
 def _fill(folder: Path, pool: Pool, rows: Ints, superpose: bool, job: Job) -> None:

@@ -10,7 +10,7 @@ from decoygui.geometry.generation.sampling import Sampler
 from decoygui.geometry.generation.settings import GenerateSettings
 from decoygui.io.generated import PdbText, SilentText
 from decoygui.io.loading import read_structure
-from decoygui.io.output import CannotWrite, replacing
+from decoygui.io.output import CannotWrite, filling, replacing
 from decoygui.jobs.job import Job
 from decoygui.jobs.threads import CORES, spread
 from decoygui.problems import Problem
@@ -73,14 +73,11 @@ def _write_pdb_files(
 
     def write(part: slice) -> None:
         for index in range(part.start, part.stop):
-            path = folder / f"{_tag(index, count)}.pdb"
+            path = draft / f"{_tag(index, count)}.pdb"
             path.write_bytes(text.of(sampler.decoy(index)).encode())
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
+    with filling(folder) as draft:
         spread(write, count, _chunk(residues), job)
-    except OSError as error:
-        raise CannotWrite(f"Cannot write to {folder}: {error.strerror}.") from error
 
 
 def _write_silent_file(

@@ -1,11 +1,10 @@
 """Writing and reading a whole project."""
 
 import json
-import os
 import zipfile
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -14,6 +13,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
+from locket import LockError, lock_file
 
 from decoygui.arrays import Ints
 from decoygui.io.loading import Skipped
@@ -36,6 +36,7 @@ from decoygui.jobs.job import Job
 from decoygui.originals import Excerpt
 from decoygui.pool import Pool
 
+_LOCK_SECONDS = 30
 _PACKAGES = ("decoygui", "numpy", "scikit-learn", "openTSNE", "keras", "tensorflow", "onnxruntime")
 
 
@@ -54,13 +55,15 @@ def write_project(project: Project, path: Path, chosen: Callable[[Pool], Ints], 
     def structures(pool: Pool, inputs: Pool) -> Facts:
         return write_structures(writer, inputs, chosen(pool), donors, job)
 
-    with replacing(path) as draft, draft.open("wb") as file:
+    @contextmanager
+    def if_unchanged() -> Iterator[None]:
+        with _locked(path):
+            job.check()
+            _refuse_changed(project.opening, path)
+            yield
+
+    with replacing(path, if_unchanged) as draft, draft.open("wb") as file:
         writer.write(file, partial(describe, writer, project, path, structures))
-        # Syncing can take seconds, so it comes before the last look at the old file.
-        file.flush()
-        os.fsync(file.fileno())
-        job.check()
-        _refuse_changed(project.opening, path)
 
 
 def describe(
@@ -122,6 +125,20 @@ def _pools_in(path: Path, job: Job) -> list[Pool]:
     with suppress(BadProject, ScratchFull), reading([path], job) as reader:
         return project_in(reader, path).pools
     return []
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Against other writers, from the last look at the old file until it is replaced."""
+    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
+    with ExitStack() as held:
+        with suppress(OSError, LockError):  # a disk without locks, or a writer that hangs
+            held.enter_context(lock_file(lock, timeout=_LOCK_SECONDS))
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
 
 
 def _refuse_changed(opening: Opening | None, path: Path) -> None:

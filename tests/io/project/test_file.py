@@ -113,9 +113,11 @@ def test_a_kill_in_the_middle_of_a_save_leaves_the_old_file(path, tmp_path, monk
     assert (
         subprocess.run([sys.executable, "-c", _DYING, path], cwd=HERE.parents[2]).returncode == -9
     )
-    (draft,) = path.parent.glob(".*/*")
+    (draft,) = path.parent.glob(".*/*.decoyproj")
     assert 0 < draft.stat().st_size < len(before)
     assert path.read_bytes() == before
+    save_project(noisy_pool(), path)
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_disk_that_fills_at_any_point_leaves_the_old_file_and_no_litter(path):
