@@ -25,7 +25,7 @@ _RMSD_SAMPLE = 768
 _RMSD_SCALE = 4.0  # angstroms at which the proxy for GDT_TS is a half
 _SLOPE_ROWS = 4000
 _CHECKED = 16  # decoys and references whose pairs are searched both ways
-_STAGE = "Taking the consensus"
+STAGE = "Taking the consensus"
 
 
 @dataclass
@@ -86,7 +86,7 @@ def _from_all_pairs(pool: Pool, rows: Ints, job: Job) -> tuple[Floats, Floats]:
             local[part] += found.first_agreement
             local[later] += found.second_agreement
 
-    job.stage(_STAGE, len(rows))
+    job.stage(STAGE, len(rows))
     spread(compare_with_later, len(rows), 1, job)
     return whole / (len(rows) * length), local / len(rows)
 
@@ -105,7 +105,7 @@ def _from_references(pool: Pool, rows: Ints, count: int, job: Job) -> tuple[Floa
         closeness = np.fmax(_RMSD_SCALE / (_RMSD_SCALE + rmsd_matrix(*decoys, ca, mask)), 0)
         proxy[part], mean_proxy[part] = closeness[:, :count], closeness.mean(axis=1)
 
-    job.stage(_STAGE, len(rows))
+    job.stage(STAGE, len(rows))
     spread(compare_with_references, len(rows), 1 + 4_000_000 // (count * length), job)
 
     # RMSD is a hundred times cheaper, so we can see how far the references mislead about it, and
