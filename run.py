@@ -83,7 +83,10 @@ def main(arguments: list[str]) -> int:
         return 0
     if testing:
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, ROOT / "main.py", *(arguments or ["--demo"])])
+    command = [str(PYTHON), str(ROOT / "main.py"), *(arguments or ["--demo"])]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl-C and a time limit reach decoygui itself
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from .embedding.isomap import Isomap as Isomap
 from .embedding.map_settings import MapSettings as MapSettings
 from .embedding.map_settings import WalkSettings as WalkSettings
 from .embedding.pca import PCA as PCA
-from .embedding.saving import open_model as open_model
 from .embedding.saving import save_model as save_model
 from .embedding.settings import TrainSettings as TrainSettings
 from .embedding.tsne import TSNE as TSNE
@@ -17,6 +16,8 @@ from .embedding.walks import Line as Line
 from .geometry.cluster_settings import ClusterSettings as ClusterSettings
 from .geometry.generation.settings import GenerateSettings as GenerateSettings
 from .io.loading import extend_pool as extend_pool
+from .jobs.compiling import compiling_shown as compiling_shown
+from .jobs.job import Cancelled as Cancelled
 from .jobs.job import Job as Job
 from .jobs.settings import TaskSettings as TaskSettings
 from .pool import Pool as Pool
@@ -53,6 +54,7 @@ from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table
 from .workflows.maps import make_map as make_map
+from .workflows.projects import open_model as open_model
 from .workflows.projects import open_project as open_project
 from .workflows.projects import save_project as save_project
 from .workflows.rank import analyse as analyse

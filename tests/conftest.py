@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,9 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _commands_train_here(monkeypatch):
+    """A worker for each command would import TensorFlow again. tests/faults runs real ones."""
+    monkeypatch.setattr("decoygui.cli.terminal.Worker", lambda _: nullcontext())

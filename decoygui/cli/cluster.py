@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver, deliver_pools
@@ -23,12 +24,7 @@ _PCA_AXES = 10
 @click.command("cluster")
 @options.paths
 @options.from_settings(ClusterSettings)
-@click.option(
-    "--embedding",
-    metavar="MODEL",
-    type=options.EXISTING,
-    help="Cluster in the latent space of what `train -o` saved.",
-)
+@options.embedding("Cluster in the latent space of this autoencoder")
 @click.option("--method", default="auto", show_default=True, help="What to score by, as in `rank`.")
 @click.option("--summary", is_flag=True, help="Write one row a cluster, not one a model.")
 @click.option(
@@ -54,7 +50,6 @@ def command(
     residues: str | None,
     outputs: tuple[Path, ...],
 ) -> None:
-    """Group similar models, by RMSD or in a latent space."""
     if summary and best:
         raise click.UsageError("Give --summary or --best, not both.")
     if embedding is None and space not in (RMSD, "pca"):
@@ -87,13 +82,8 @@ def command(
 
 def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool":
     if model is not None:
-        from decoygui.embedding.saving import open_model
-        from decoygui.workflows.train import apply_embedding
-
-        pool = apply_embedding(pool, open_model(model), job)
+        pool = decoygui.apply_embedding(pool, decoygui.open_model(model), job)
     if space == "pca" and space not in pool.embeddings:
-        from decoygui.embedding.pca import PCA
-
-        pca = PCA(latent=_PCA_AXES)
+        pca = decoygui.PCA(latent=_PCA_AXES)
         pool = pool.with_embedding(space, pca.fit_transform(pool, job)).with_makers({space: pca})
     return pool

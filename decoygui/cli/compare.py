@@ -24,7 +24,6 @@ def command(
     show_match: bool,
     outputs: tuple[Path, ...],
 ) -> None:
-    """Measure each model against the native: RMSD, GDT, TM-score and lDDT."""
     from decoygui.workflows.compare import LABELS, describe_match
     from decoygui.workflows.export import table_of
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
@@ -18,19 +19,12 @@ if TYPE_CHECKING:
     from decoygui.pool import Pool
     from decoygui.workflows.maps import Map
 
-embedding_option = click.option(
-    "--embedding",
-    metavar="MODEL",
-    type=options.EXISTING,
-    help="Use the autoencoder that train saved, instead of training one.",
-)
+embedding_option = options.embedding("Use this autoencoder, instead of training one")
 
 
 def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job) -> "Map":
-    from decoygui.embedding.saving import open_model
-    from decoygui.workflows.maps import make_map
-
-    return make_map(pool, settings, None if embedding is None else open_model(embedding), job)
+    model = None if embedding is None else decoygui.open_model(embedding)
+    return decoygui.make_map(pool, settings, model, job)
 
 
 @click.command("embed")
@@ -58,10 +52,7 @@ def command(
     outputs: tuple[Path, ...],
     **chosen: Any,
 ) -> None:
-    """Write where one target's models lie in a map: autoencoder, PCA, Isomap or t-SNE.
-
-    The native, if given, is placed in the map too, and never shapes it.
-    """
+    """The native, if given, is placed in the map too, and never shapes it."""
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.maps import code_table
 

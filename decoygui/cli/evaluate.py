@@ -40,14 +40,13 @@ def command(
     processes: int | None,
     **settings: Any,
 ) -> None:
-    """Judge methods on targets whose answers are known.
+    """A TARGET is a folder with decoys and a native or a table of labels, or a folder of those.
 
-    Rows for consensus, one answer per pool and random picks stand beside them. A TARGET is a folder
-    with decoys and a native or a table of labels, or a folder of such folders.
+    Rows for consensus, one answer per pool and random picks stand beside the methods.
     """
     from decoygui.workflows.evaluate import evaluate
 
-    with terminal_job(tasks=TaskSettings(scheduler, processes)) as job:
+    with terminal_job(TaskSettings(scheduler, processes)) as job:
         pools = targets.pools_of(paths, job)
         evaluation = evaluate(pools, methods, EvaluationSettings(**settings), natives, job)
     deliver(evaluation.table(), outputs)

@@ -17,10 +17,7 @@ from decoygui.reports.formats import ExportSettings
 @options.paths
 @options.exports
 def command(paths: tuple[Path, ...], outputs: tuple[Path | str, ...], **chosen: Any) -> None:
-    """Export a project's ranking as it was saved.
-
-    Models that are not ranked yet are ranked by the default method, and nothing is trained.
-    """
+    """Models that are not ranked yet are ranked by the default method, and nothing is trained."""
     from decoygui.workflows.rank import rank
 
     with terminal_job() as job:

@@ -24,23 +24,13 @@ _WHO_TAKES_WHAT = "\n\n".join(
 @click.command("fit", epilog=_WHO_TAKES_WHAT)
 @targets.argument
 @click.option("--method", metavar="NAME", default="dl-pro", show_default=True, help=f"{NAMES}.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="SCORER",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="Where the scorer is saved. rank and evaluate take this path as a method.",
-)
+@options.output("SCORER", "Where it is saved. rank and evaluate take this path as a method.")
 @targets.natives
 @options.from_settings(_EVERY_SETTING)
 def command(
     paths: tuple[Path, ...], method: str, output: Path, natives: tuple[Path, ...], **values: Any
 ) -> None:
-    """Train a scorer on targets whose answers are known.
-
-    A TARGET is a folder with decoys and a native or a table of labels, or a folder of such folders.
-    """
+    """A TARGET is a folder with decoys and a native or a table of labels, or a folder of those."""
     if not is_trainable(method):
         raise click.BadParameter(f"choose from {NAMES}", param_hint="--method")
     source = click.get_current_context().get_parameter_source

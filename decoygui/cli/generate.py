@@ -24,10 +24,7 @@ from decoygui.geometry.generation.settings import GenerateSettings
 )
 @options.from_settings(GenerateSettings)
 def command(native: Path, count: int, output: Path, **settings: Any) -> None:
-    """Make decoys from a native, for trials and benchmarks.
-
-    They are made from the answer, so they say nothing about how well a method selects real models.
-    """
+    """They are made from the answer, so they cannot show how well a method selects real models."""
     with terminal_job() as job:
         decoygui.generate(native, count, output, GenerateSettings(**settings), job)
     click.echo(f"Wrote {count:,} generated decoys to {output}", err=True)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 @options.scores
 @options.as_json
 def command(paths: tuple[Path, ...], scores: tuple[Path, ...], as_json: bool) -> None:
-    """Show the pools that the inputs hold, and the files that were skipped."""
     from decoygui.workflows.load import load_all, some_pools
 
     with terminal_job() as job:

@@ -1,28 +1,33 @@
 """The ``decoygui`` command."""
 
+import atexit
+import gc
 import importlib
-import signal
 from typing import Any
 
 import click
 
 from decoygui.problems import Problem
 
-COMMANDS = (
-    "inspect",
-    "rank",
-    "compare",
-    "cluster",
-    "train",
-    "search",
-    "embed",
-    "walk",
-    "fit",
-    "evaluate",
-    "export",
-    "generate",
-    "self-test",
-)
+# Each summary is here and not with its command, so that --help imports none of them.
+COMMANDS = {
+    "inspect": "Show the pools that the inputs hold, and the files that were skipped.",
+    "rank": "Rank the models, best first.",
+    "compare": "Measure each model against the native: RMSD, GDT, TM-score and lDDT.",
+    "cluster": "Group similar models, by RMSD or in a latent space.",
+    "train": "Train an autoencoder on one target's models, and compare it with PCA.",
+    "search": "Train a grid of autoencoders on one target, and list them best first.",
+    "embed": "Place one target's models in a map: autoencoder, PCA, Isomap or t-SNE.",
+    "walk": "Walk through a map of one target, and write the structures on the way.",
+    "fit": "Train a scorer on targets whose answers are known.",
+    "evaluate": "Judge methods on targets whose answers are known.",
+    "export": "Export a project's ranking as it was saved.",
+    "generate": "Make decoys from a native, for trials and benchmarks.",
+    "self-test": "Run the example through the window, to check an installation.",
+}
+_OPEN = "open"
+
+atexit.register(gc.freeze)  # or Python would search every imported module for garbage as it ends
 
 
 class Commands(click.Group):
@@ -31,16 +36,22 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in (*COMMANDS, "open"):
+        if cmd_name not in (*COMMANDS, _OPEN):
             return None
         module = importlib.import_module(f"decoygui.cli.{cmd_name.replace('-', '_')}")
         command: click.Command = module.command
+        details = command.callback.__doc__ or ""
+        command.help = f"{COMMANDS.get(cmd_name, '')}\n\n    {details}"
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*COMMANDS, "open", "-h", "--help", "--version"):
-            args = ["open", *args]
+        if not args or args[0] not in (*COMMANDS, _OPEN, "-h", "--help", "--version"):
+            args = [_OPEN, *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -66,7 +77,7 @@ def main(context: click.Context) -> None:
     With no command, open the window: empty, on the given files and folders, or with --demo on the
     example.
     """
-    if context.invoked_subcommand != "open":
-        # A scheduler's time limit then ends a command as Ctrl-C does, with its scratch removed.
-        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+    if context.invoked_subcommand != _OPEN:  # the window has its own way to quit
+        from decoygui.cli.interrupts import interruptible
+
+        context.with_resource(interruptible())

@@ -85,6 +85,16 @@ def native(required: bool = False) -> Callable[[Command], Command]:
     return click.option("--native", type=_Native(), required=required, help=text)
 
 
+def embedding(use: str) -> Callable[[Command], Command]:
+    text = f"{use}: what train -o saved, or a project that has one."
+    return click.option("--embedding", metavar="MODEL", type=EXISTING, help=text)
+
+
+def output(metavar: str, help: str) -> Callable[[Command], Command]:
+    """The one file that a command has to write."""
+    return click.option("-o", "--output", metavar=metavar, type=Output(), required=True, help=help)
+
+
 def tables(*names: str, help: str, also: tuple[str, ...] = ()) -> Callable[[Command], Command]:
     """An option that names files to write a table to, or files with the endings in `also`."""
     kind = Output(*dict.fromkeys((*formats.TABLES, *formats.PAGES, *also)))

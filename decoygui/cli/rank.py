@@ -30,12 +30,7 @@ _POOLS_REMARKED_ON = 10  # the report has the verdicts on all
 @options.native()
 @options.scores
 @options.residues
-@click.option(
-    "--embedding",
-    metavar="MODEL",
-    type=options.EXISTING,
-    help="Take reconstruction errors from a model that train saved, instead of training.",
-)
+@options.embedding("Take reconstruction errors from this autoencoder, instead of training")
 @options.exports
 @options.from_settings(TaskSettings)
 def command(
@@ -50,11 +45,7 @@ def command(
     processes: int | None,
     **chosen: Any,
 ) -> None:
-    """Rank the models, best first.
-
-    With the default method it also trains an autoencoder, for each model's reconstruction error.
-    """
-    from decoygui.jobs.worker import Worker
+    """The default method also trains an autoencoder, for each model's reconstruction error."""
     from decoygui.scoring.verdicts import verdicts
     from decoygui.workflows.rank import FEWEST_TO_TRAIN
     from decoygui.workflows.rank_many import analyse_all
@@ -64,20 +55,13 @@ def command(
     except UnknownMethod as problem:
         raise click.BadParameter(str(problem), param_hint="--method") from problem
     model = None if embedding is None else decoygui.open_model(embedding)
-    tasks = TaskSettings(scheduler, processes)
-    with Worker(_warm_up) as worker, terminal_job(worker, tasks) as job:
+    with terminal_job(TaskSettings(scheduler, processes)) as job:
         loaded = load_inputs(paths, job, native, scores, residues)
         pools = loaded.pools
-        if method == "auto" and not scheduler and len(pools[0]) >= FEWEST_TO_TRAIN:
-            worker.start()  # it imports TensorFlow while the pools are ranked
+        if method == "auto" and len(pools[0]) >= FEWEST_TO_TRAIN:
+            job.prepare_to_train()  # it imports TensorFlow while the pools are ranked
         pools = analyse_all(pools, method, model, job)
         for pool in pools[:_POOLS_REMARKED_ON]:
             for verdict in verdicts(pool):
                 job.publish(replace(verdict, text=f"{pool.name}: {verdict.text}"))
     deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))
-
-
-def _warm_up() -> None:
-    from decoygui.embedding.autoencoder import warm_up
-
-    warm_up()

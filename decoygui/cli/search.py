@@ -44,21 +44,14 @@ def command(
     processes: int | None,
     **chosen: Any,
 ) -> None:
-    """Train a grid of autoencoders on one target's models, and list them best first.
-
-    After an interruption, the same command goes on from where it was.
-    """
-    from decoygui.embedding.autoencoder import warm_up
-    from decoygui.jobs.worker import Worker
+    """After an interruption, the same command goes on from where it was."""
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.search import search, search_table
 
     grid = read_grid(source)
     passing = Path(f"{outputs[0]}.journal") if outputs and journal is None else None
-    tasks = TaskSettings(scheduler, processes)
-    with Worker(warm_up) as worker, terminal_job(worker, tasks) as job:
-        if not scheduler:
-            worker.start()
+    with terminal_job(TaskSettings(scheduler, processes)) as job:
+        job.prepare_to_train()
         pool = only_pool(load_inputs(paths, job, residues=residues))
         rows = search(pool, grid, SearchSettings(**chosen), journal or passing, job)
     deliver(search_table(rows), outputs)

@@ -9,7 +9,6 @@ from decoygui.cli.open import has_display, importing_qt
 
 @click.command("self-test")
 def command() -> None:
-    """Load, rank, train, draw and export the example in the window, to check an installation."""
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with importing_qt():

@@ -1,24 +1,36 @@
 """A job that reports to the terminal. Progress and notices go to standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 
-from decoygui.jobs.job import Executor, Job, Notice, Progress
+from decoygui.cli.interrupts import interrupted
+from decoygui.jobs.compiling import Compiling, compiling_shown
+from decoygui.jobs.job import Job, Notice, Progress
 from decoygui.jobs.settings import TaskSettings
+from decoygui.jobs.worker import Worker
 
 
 @contextmanager
-def terminal_job(
-    worker: Executor | None = None, tasks: TaskSettings | None = None
-) -> Iterator[Job]:
+def terminal_job(tasks: TaskSettings | None = None) -> Iterator[Job]:
     """A terminal gets a progress bar, and a log file gets one line for each stage."""
-    if not sys.stderr.isatty():
-        yield Job(_log, worker, tasks)
-        return
+    with _bar() if sys.stderr.isatty() else _log() as show, Worker(_warm_up) as worker:
+        job = Job(show, worker, tasks)
+        job.cancelled = interrupted
+        with compiling_shown(job):
+            yield job
 
+
+def _warm_up() -> None:
+    from decoygui.embedding.autoencoder import warm_up
+
+    warm_up()
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[object], None]]:
     from rich import progress
     from rich.console import Console
 
@@ -31,23 +43,37 @@ def terminal_job(
         transient=True,
         redirect_stdout=False,
     )
+    compiling = bar.add_task("", total=None, visible=False)
 
     def show(event: object) -> None:
         if isinstance(event, Notice):
             bar.console.print(event.text, markup=False, highlight=False)
+        elif isinstance(event, Compiling):
+            bar.update(compiling, description=event.text, visible=event.is_busy)
         elif isinstance(event, Progress):
-            if event.done == 0 or not bar.task_ids:
-                for task in bar.task_ids:
+            if event.done == 0 or not bar.task_ids[1:]:
+                for task in bar.task_ids[1:]:
                     bar.remove_task(task)
                 bar.add_task(event.stage, total=event.total)
-            bar.update(bar.task_ids[0], description=event.stage, completed=event.done)
+            bar.update(bar.task_ids[1], description=event.stage, completed=event.done)
 
     with bar:
-        yield Job(show, worker, tasks)
+        yield show
 
 
-def _log(event: object) -> None:
-    if isinstance(event, Notice):
-        click.echo(event.text, err=True)
-    elif isinstance(event, Progress) and event.done == 0:
-        click.echo(f"{event.stage}...", err=True)
+@contextmanager
+def _log() -> Iterator[Callable[[object], None]]:
+    is_told = False  # that this stage compiles
+
+    def show(event: object) -> None:
+        nonlocal is_told
+        if isinstance(event, Notice):
+            click.echo(event.text, err=True)
+        elif isinstance(event, Compiling) and not is_told:
+            click.echo(f"{event.text}...", err=True)
+            is_told = True
+        elif isinstance(event, Progress) and event.done == 0:
+            click.echo(f"{event.stage}...", err=True)
+            is_told = False
+
+    yield show

@@ -3,16 +3,21 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
-from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.settings import TrainSettings
+from decoygui.jobs.job import Job
 from decoygui.reports.formats import ENCODER, PROJECT
+
+if TYPE_CHECKING:
+    from decoygui.io.loading import Loaded
+    from decoygui.workflows.train import Training
 
 
 @click.command("train")
@@ -31,43 +36,53 @@ from decoygui.reports.formats import ENCODER, PROJECT
 def command(
     paths: tuple[Path, ...], residues: str | None, output: Path | None, as_json: bool, **chosen: Any
 ) -> None:
-    """Train an autoencoder on one target's models, and compare its error with PCA's."""
-    from decoygui.embedding.saving import save_model
     from decoygui.workflows.load import only_pool
-    from decoygui.workflows.train import train
 
     settings = TrainSettings(**chosen)
     settings.check()
     with terminal_job() as job:
-        loaded = load_inputs(paths, job, None, (), residues)
-        training = train(only_pool(loaded), settings, job)
-    if output is not None and output.suffix.lower() == PROJECT:
-        deliver_pools(replace(loaded, pools=[training.pool]), [output])
-    elif output is not None:
-        from decoygui.reports.inputs import refuse_inputs
-        from decoygui.workflows.export import export_encoder
-
-        refuse_inputs(output, [training.pool])
-        (export_encoder if output.suffix == ENCODER else save_model)(training.model, output)
+        job.prepare_to_train()
+        loaded = load_inputs(paths, job, residues=residues)
+        training = decoygui.train(only_pool(loaded), settings, job)
+        if output is not None:
+            _save(training, loaded, output, job)
+    if output is not None:
         click.echo(f"Wrote {output}", err=True)
+    click.echo(json.dumps(_facts(training, settings), indent=2) if as_json else _summary(training))
 
-    pool, layout = training.pool, training.model.learned_.layout
-    if as_json:
-        errors = ("test_mse", "test_rmsd", "pca_test_mse", "pca_test_rmsd")
-        facts = {
-            "pool": pool.name,
-            "models": len(pool),
-            "generated": pool.generated,
-            **{name: getattr(training, name) for name in errors},
-            "epochs": len(training.history),
-            "widths": layout.widths,
-            "weights": layout.weight_count,
-            "settings": settings.get_params(),
-        }
-        click.echo(json.dumps(facts, indent=2))
+
+def _save(training: "Training", loaded: "Loaded", output: Path, job: Job) -> None:
+    from decoygui.reports.inputs import refuse_inputs
+
+    if output.suffix.lower() == PROJECT:
+        decoygui.save_project(replace(loaded, pools=[training.pool]), output, job=job)
         return
+    refuse_inputs(output, [training.pool])
+    if output.suffix == ENCODER:
+        decoygui.export_encoder(training.model, output, job)
+    else:
+        decoygui.save_model(training.model, output)
+
+
+def _facts(training: "Training", settings: TrainSettings) -> dict[str, Any]:
+    pool, layout = training.pool, training.model.learned_.layout
+    errors = ("test_mse", "test_rmsd", "pca_test_mse", "pca_test_rmsd")
+    return {
+        "pool": pool.name,
+        "models": len(pool),
+        "generated": pool.generated,
+        **{name: getattr(training, name) for name in errors},
+        "epochs": len(training.history),
+        "widths": layout.widths,
+        "weights": layout.weight_count,
+        "settings": settings.get_params(),
+    }
+
+
+def _summary(training: "Training") -> str:
+    pool, layout = training.pool, training.model.learned_.layout
     kind = "generated models" if pool.generated else "models"
-    click.echo(
+    return (
         f"{pool.name}: {len(pool):,} {kind}, {len(training.history)} epochs\n"
         f"Network {'-'.join(map(str, layout.widths))}, {layout.weight_count:,} weights\n"
         "Test error per coordinate, in square angstroms:\n"

@@ -34,14 +34,7 @@ from decoygui.embedding.map_settings import MapSettings, WalkSettings, point_of
 @embedding_option
 @options.native()
 @options.residues
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="The multi-model PDB file to write.",
-)
+@options.output("FILE", "The multi-model PDB file to write.")
 def command(
     paths: tuple[Path, ...],
     start: tuple[float, ...] | None,
@@ -53,7 +46,6 @@ def command(
     output: Path,
     **chosen: Any,
 ) -> None:
-    """Walk through a map of one target's models, and write the structures along the way."""
     from decoygui.embedding.walks import Line
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.walks import export_walk, walk

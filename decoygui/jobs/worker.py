@@ -8,11 +8,13 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -51,11 +53,12 @@ class Worker:
                 return
             context = multiprocessing.get_context("spawn")
             self._pipe, theirs = context.Pipe()
-            self._process = context.Process(
+            process = context.Process(
                 target=_serve, args=(theirs, self._warm_up), name="decoygui worker", daemon=True
             )
-            self._process.start()
-            theirs.close()
+            with _ctrl_c_held_back(), theirs:
+                process.start()
+                self._process = process
 
     def close(self) -> None:
         with self._starting:
@@ -107,6 +110,17 @@ class Worker:
             if kind != "event":
                 return kind, value
         raise Cancelled
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, and so prints no traceback if Ctrl-C comes while it starts."""
+    with ExitStack() as undo:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # starting it would lift the block
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:

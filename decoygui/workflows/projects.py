@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from decoygui.arrays import Ints
+from decoygui.embedding import saving
+from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.embedding.embedder import Embedder
 from decoygui.embedding.saved_maps import map_of, saved_map
 from decoygui.geometry.cluster_settings import ClusterSettings
@@ -21,7 +23,7 @@ from decoygui.io.project.file import project_in, write_project
 from decoygui.io.project.journal import Journal, journal_files, project_in_journal
 from decoygui.io.project.opening import ENDING, is_project
 from decoygui.io.project.project import Project
-from decoygui.io.saved import Saved
+from decoygui.io.saved import BadSavedFile, Saved
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.reports.formats import ExportSettings
@@ -63,6 +65,20 @@ def open_project(path: str | os.PathLike[str], job: Job | None = None) -> Projec
     job.stage(f"Opening {Path(path).name}")
     with reading([Path(path)], job) as reader:
         return _with_makers(project_in(reader, Path(path)), _restored)
+
+
+def open_model(path: str | os.PathLike[str]) -> Autoencoder:
+    """The autoencoder in a file that `save_model` wrote, or the one in a project."""
+    if not is_project(path):
+        return saving.open_model(path)
+    makers = [pool.makers.get("autoencoder") for pool in open_project(path).pools]
+    models = [each for each in makers if isinstance(each, Autoencoder)]
+    if len(models) != 1:
+        raise BadSavedFile(
+            f"{path} holds {len(models)} trained autoencoders, and one is needed. "
+            "Save one with `decoygui train -o`."
+        )
+    return models[0]
 
 
 def autosave(project: Project, journal: Journal, job: Job | None = None) -> None:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from decoygui.columns import Better, Column, Role
-from decoygui.jobs.job import Job
+from decoygui.jobs.job import Job, Notice
 from decoygui.jobs.quiet import Relay
+from decoygui.jobs.worker import WorkerDied
 from decoygui.pool import Pool
 from decoygui.scoring.methods import METHODS, scorer_for
 from decoygui.scoring.scorer import Scorer, Scores
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
 
 FEWEST_TO_TRAIN = 20
+
+
+class NotTrained(Notice):
+    pass
 
 
 class FirstOrder(NamedTuple):
@@ -98,7 +103,15 @@ def analyse(
             return pool
         from decoygui.workflows.train import train
 
-        return train(pool, job=job).pool
+        try:
+            return train(pool, job=job).pool
+        except (WorkerDied, MemoryError):  # it changes no score, so the ranking must not go with it
+            text = (
+                f"{pool.name} is ranked, but has no reconstruction errors: the training was "
+                "killed or ran out of memory. Close other programs or use fewer models for those."
+            )
+            (job or Job()).publish(NotTrained(text))
+            return pool
     from decoygui.scoring.reconstruction import Reconstruction
     from decoygui.workflows.train import apply_embedding
 

@@ -1,6 +1,5 @@
 import io
 import shutil
-import signal
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,6 @@ from click.testing import CliRunner
 
 from decoygui.cli.main import main
 from decoygui.io.pdb import write_pdb
-from decoygui.workflows import load
 from tests.geometry.structures import basins
 
 
@@ -59,9 +57,3 @@ def test_the_native_can_be_named_inside_an_archive(folder, tmp_path):
     named = table("compare", archive, "--native", "00.pdb")
     assert named["rmsd"].equals(table("compare", folder, "--native", folder / "00.pdb")["rmsd"])
     assert "no file or model 'nope'" in run("compare", archive, "--native", "nope").stderr
-
-
-def test_a_time_limit_ends_a_command_as_ctrl_c_does(folder, monkeypatch):
-    monkeypatch.setattr(load, "load_all", lambda *_: signal.raise_signal(signal.SIGTERM))
-    assert "Aborted" in run("cluster", folder).stderr
-    assert signal.getsignal(signal.SIGTERM) is not signal.default_int_handler
