@@ -139,7 +139,7 @@ def answers(window, size):
     def sort_by(name):
         table.horizontalHeader().sectionClicked.emit(table.rows.sheet.names.index(name))
 
-    recolour = timed(lambda turn: landscape.choose(landscape.colour_by, f"term_{turn % 10}"))
+    recolour = timed(lambda turn: landscape.colour_by.choose(f"term_{turn % 10}"))
     if size <= 60_000:
         report("Recolour", recolour, "a plain ScatterPlotItem", plain_recolouring(pool))
     found = {"recolour": recolour, "hover": timed(hover), "lasso": timed(end_lasso, draw_lasso)}

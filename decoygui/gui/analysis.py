@@ -1,32 +1,26 @@
 """The jobs that compute a pool's results. Workflows are imported on the jobs' thread."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats, Ints
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 from decoygui.gui.form import options_for
-from decoygui.gui.job_queue import Request, Status
+from decoygui.gui.many_pools import submit_for_each
 from decoygui.gui.open_pool import OpenPool, Result
+from decoygui.gui.request import Request, Status
 from decoygui.gui.workbench import Workbench
-from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
-from decoygui.wording import counted
 
 if TYPE_CHECKING:
     from decoygui.embedding.embedder import Embedder
     from decoygui.workflows.train import Training
 
-Answer = TypeVar("Answer")
-
 _FEWEST_TO_MAP = 4
 _FEWEST_TO_TRAIN = 10
-
-
-class PoolsPassedOver(Notice):
-    pass
 
 
 def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
@@ -133,9 +127,10 @@ def select_best_five(bench: Workbench, entry: OpenPool) -> None:
 
 
 def place_native(models: "Mapping[str, Embedder]", pool: Pool, job: Job) -> dict[str, Floats]:
+    """Where the native lies in each of these maps that the pool is in."""
     if pool.native is None or not pool.native.mask.any():
         return {}
-    return {name: model.place_native(pool, job) for name, model in models.items()}
+    return {name: models[name].place_native(pool, job) for name in models.keys() & pool.embeddings}
 
 
 def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
@@ -161,7 +156,7 @@ def _rank(bench: Workbench, entries: Sequence[OpenPool], method: str) -> None:
         bench.state.replace_pool(entry, pool, Result.RANKING)
 
     command = ["rank", *entries[0].arguments(), "--method", method]
-    _for_each(bench, entries, "Ranking", "rank", work, done, command, together)
+    submit_for_each(bench, entries, "Ranking", "rank", work, done, command, together)
 
 
 def _cluster(
@@ -187,7 +182,7 @@ def _cluster(
     else:
         options = ["--embedding", "SAVED_MODEL", *options_for(replace(shown, space=RMSD))]
     command = ["cluster", *entries[0].arguments(), *options]
-    _for_each(bench, entries, "Clustering", "cluster", work, done, command)
+    submit_for_each(bench, entries, "Clustering", "cluster", work, done, command)
 
 
 def _map(bench: Workbench, entries: Sequence[OpenPool]) -> None:
@@ -204,58 +199,4 @@ def _map(bench: Workbench, entries: Sequence[OpenPool]) -> None:
         bench.state.replace_pool(entry, pool, Result.LANDSCAPE)
 
     command = ["embed", *entries[0].arguments(), "--map", "pca"]
-    _for_each(bench, entries, "Mapping", "landscape", work, done, command)
-
-
-def _for_each(
-    bench: Workbench,
-    entries: Sequence[OpenPool],
-    verb: str,
-    topic: str,
-    work: Callable[[OpenPool, Job], Answer],
-    done: Callable[[OpenPool, Answer], None],
-    command: Sequence[str],
-    together: Callable[[Job], None] = lambda _: None,
-) -> None:
-    """One job for them all, since a design run has thousands of pools. One's problem is its own.
-
-    Where there are several, `together` comes before the `work` on each.
-    """
-    if len(entries) == 1:
-        (entry,) = entries
-        bench.jobs.submit(
-            f"{verb} {entry.pool.name}",
-            lambda job: work(entry, job),
-            lambda answer: done(entry, answer),
-            entry=entry,
-            topic=topic,
-            command=command,
-        )
-        return
-
-    def work_on_all(job: Job) -> dict[OpenPool, Answer]:
-        from decoygui.jobs.quiet import Quiet
-
-        together(job)
-        answers, problems = {}, []
-        job.stage(verb, len(entries))
-        for entry in entries:
-            try:
-                answers[entry] = work(entry, Quiet(job))
-            except Problem as problem:
-                problems.append(problem)
-            job.advance()
-        if not answers:
-            raise problems[0]
-        if problems:
-            text = f"{verb} passed over {counted(len(problems), 'pool')}. The first: {problems[0]}"
-            job.publish(PoolsPassedOver(text))
-        return answers
-
-    def all_done(answers: dict[OpenPool, Answer]) -> None:
-        with bench.state.in_one_step():
-            for entry, answer in answers.items():
-                done(entry, answer)
-
-    title = f"{verb} {counted(len(entries), 'pool')}"
-    bench.jobs.submit(title, work_on_all, all_done, topic=topic, command=command, replaces=False)
+    submit_for_each(bench, entries, "Mapping", "landscape", work, done, command)

@@ -15,8 +15,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from decoygui.gui import inputs
-from decoygui.gui.job_queue import Request
 from decoygui.gui.projects.autosave import Autosave
+from decoygui.gui.request import Request
 from decoygui.gui.shell.warming import warm_up
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench

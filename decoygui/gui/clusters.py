@@ -5,10 +5,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, ShortLabel, allow, row_of, tooltip
+from decoygui.gui.controls import Choice, ShortLabel, allow, read_number, row_of, tooltip
 from decoygui.gui.open_pool import Result
 from decoygui.gui.panel import Panel
-from decoygui.gui.ranking.ranges import read_number
 from decoygui.gui.records import Record, RecordTable
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
@@ -58,11 +57,8 @@ class ClustersPanel(Panel):
             self.table.empty_text = "There are no clusters yet."
             self.table.fill([])
             return
-        why = entry.outdated.get(Result.CLUSTERS)
-        how = pool.column("cluster").origin
-        self.summary.say(
-            f" Out of date: {why}." if why else f" {how}", "warning" if why else "muted"
-        )
+        caveat, how = self.state.caveat(Result.CLUSTERS), pool.column("cluster").origin
+        self.summary.say(f" {caveat or how}", "warning" if caveat else "muted")
         if pool is not self._listed:
             self._listed, self.table.empty_text = pool, "Listing the clusters…"
             self.bench.lookups.submit(

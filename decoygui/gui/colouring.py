@@ -1,5 +1,6 @@
 """Values to colours, with maps that colour-blind users can read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -46,10 +47,6 @@ class Colouring:
     span: tuple[float, float] | None = None  # of a continuous scale, which is palette[:255]
     categories: tuple[tuple[str, int], ...] = ()  # otherwise each name and its index
 
-    @property
-    def rgba(self) -> Bytes:
-        return self.palette[self.indices]
-
 
 def colour_column(column: Column, map_name: str = "Viridis") -> Colouring:
     if column.is_numeric and not column.name.endswith(("cluster", "near_native")):
@@ -69,7 +66,7 @@ def colour_numbers(
     scaled = (values.astype(np.float32) - span[0]) * ((_EMPTY - 1) / (span[1] - span[0] or 1))
     np.clip(scaled, 0, _EMPTY - 1, out=scaled)
     scaled[np.isnan(scaled)] = _EMPTY
-    palette = np.vstack([map_for_points(map_name, _EMPTY), _rgba([GREY])])
+    palette = np.vstack([map_for_points(map_name, _EMPTY), rgba([GREY])])
     return Colouring(scaled.astype(np.uint8), palette, span)
 
 
@@ -87,10 +84,11 @@ def colour_categories(values: NDArray[Any]) -> Colouring:
     ]
     if (indices == _EMPTY).any():
         categories.append(("others" if len(names) > len(common) else "none", _EMPTY))
-    palette = np.repeat(_rgba([GREY]), 256, axis=0)
-    palette[: len(CATEGORIES)] = _rgba(list(CATEGORIES))
+    palette = np.repeat(rgba([GREY]), 256, axis=0)
+    palette[: len(CATEGORIES)] = rgba(CATEGORIES)
     return Colouring(indices, palette, None, tuple(categories))
 
 
-def _rgba(names: list[str]) -> Bytes:
-    return np.array([[*bytes.fromhex(name[1:]), 255] for name in names], np.uint8)
+def rgba(names: Sequence[str], alpha: int = 255) -> Bytes:
+    """(names, 4), from colours such as ``#0053d6``."""
+    return np.array([[*bytes.fromhex(name[1:]), alpha] for name in names], np.uint8)

@@ -1,9 +1,10 @@
 """Small widgets that every panel uses. Whatever text they are given stays text."""
 
 import html
+import math
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QEnterEvent, QIcon, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
@@ -41,6 +42,23 @@ def allow(control: QWidget | QAction, why_not: str, tip: str = "") -> None:
     control.setToolTip(tooltip(why_not or tip))
     if isinstance(control, QAction):
         control.setStatusTip(why_not or tip)
+
+
+def paint_hint(widget: QWidget, text: str) -> None:
+    """For the paint event of an empty view: a sentence in its middle, which says why."""
+    with QPainter(widget) as painter:
+        painter.setPen(colours().muted)
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(widget.rect().adjusted(12, 0, -12, 0), flags, text)
+
+
+def read_number(text: str, empty: float) -> float | None:
+    """None if it is not a number. A decimal comma will do."""
+    try:
+        value = float(text.replace(",", ".")) if text.strip() else empty
+    except ValueError:
+        return None
+    return None if math.isnan(value) else value
 
 
 class Label(QLabel):
@@ -107,6 +125,24 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 32)
         super().showPopup()
+
+
+class LastingChoice(Choice):
+    """What the user chose outlasts the pools that do not have it."""
+
+    chosen = Signal()
+
+    def __init__(self, tip: str, characters: int) -> None:
+        super().__init__(tip, characters)
+        self.wishes: list[str] = []  # the latest first
+        self.textActivated.connect(self.choose)
+
+    def choose(self, name: str) -> None:
+        self.wishes = list(dict.fromkeys([name, *self.wishes]))
+        self.chosen.emit()
+
+    def offer(self, names: Iterable[str], *preferred: str) -> str:
+        return super().offer(names, *self.wishes, *preferred)
 
 
 def tool_button(

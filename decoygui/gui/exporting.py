@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
@@ -17,6 +18,10 @@ from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.reports.formats import TABLES, ExportSettings
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+TOPIC = "export"
 TABLE_KINDS = "CSV table (*.csv);;Excel workbook (*.xlsx);;JSON (*.json)"
 
 
@@ -57,7 +62,7 @@ def export(
     # No command line can say which models were picked by hand.
     is_whole = all(len(rows[entry]) == len(entry.pool) for entry in rows)
     command = [*words, "-o", path] if is_whole and settings.choose != "flagged" else []
-    _submit(bench, bench.lookups, path, work, done, command)
+    write(bench, path, work, done, command)
 
 
 def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) -> None:
@@ -69,7 +74,7 @@ def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) 
         export.export_codes(pool, path, embedding)
 
     words = ["embed", *entry.arguments(columns=False), "--map", embedding, "-o", path]
-    _submit(bench, bench.lookups, path, work, lambda _: None, words)
+    write(bench, path, work, command=words)
 
 
 def export_encoder(bench: Workbench, entry: OpenPool, path: Path) -> None:
@@ -83,18 +88,27 @@ def export_encoder(bench: Workbench, entry: OpenPool, path: Path) -> None:
         export.export_encoder(model, path, job)
 
     words = ["train", *entry.arguments(columns=False), *options_for(model), "-o", path]
-    _submit(bench, bench.jobs, path, work, lambda _: None, words)
+    write(bench, path, work, command=words, queue=bench.jobs)
 
 
-def _submit(
+def export_table(bench: Workbench, table: "Callable[[], DataFrame]", path: Path) -> None:
+    def work(job: Job) -> None:
+        from decoygui.reports.tables import write_table
+
+        write_table(table(), path)
+
+    write(bench, path, work)
+
+
+def write(
     bench: Workbench,
-    queue: JobQueue,
     path: Path | str,
     work: Callable[[Job], None],
-    done: Callable[[None], None],
-    command: Sequence[object],
+    done: Callable[[None], None] = lambda _: None,
+    command: Sequence[object] = (),
+    queue: JobQueue | None = None,
 ) -> None:
-    """No export replaces a file that any open pool was made from."""
+    """Run `work`, which writes `path`, unless that is a file that an open pool was made from."""
     entries = bench.state.pools
     pools = [entry.pool for entry in entries]
     files = [file for e in entries for file in (*e.paths, *e.tables, e.native_file) if file]
@@ -105,8 +119,14 @@ def _submit(
         refuse_inputs(path, pools, files)
         work(job)
 
-    title = f"Exporting to {Path(path).name}"
-    queue.submit(title, guarded, done, topic="export", command=command, replaces=False)
+    title, queue = f"Exporting to {Path(path).name}", queue or bench.lookups
+    queue.submit(title, guarded, done, topic=TOPIC, command=command, logged=True, replaces=False)
+
+
+def finish(queue: JobQueue) -> None:
+    """Wait for the files that were asked for."""
+    if queue.find(TOPIC, None):
+        queue.wait()
 
 
 def copy(bench: Workbench, rows: Rows) -> None:

@@ -1,9 +1,14 @@
-"""Asking for files. A dialog starts in the folder of the last one, or `beside` some inputs."""
+"""Asking for files, and taking dropped ones.
+
+A dialog starts in the folder of the last one, or `beside` some inputs.
+"""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from decoygui.gui.controls import without_icons
@@ -40,6 +45,14 @@ def ask_to_save(parent: QWidget | None, title: str, name: str, kinds: str) -> Pa
     # A dot in a pool's name would pass for the start of an ending.
     dialog.selectFile(re.sub(r"[^\w.-]+" if name.endswith(endings) else r"[^\w-]+", "_", name))
     return next(iter(_ask(dialog)), None)
+
+
+def accept_files(event: QDropEvent) -> list[Path]:
+    """Those that a drag or a drop brings. It is accepted if there are any."""
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete them
+    event.setAccepted(bool(paths))
+    return paths
 
 
 def _ask(dialog: QFileDialog) -> list[Path]:

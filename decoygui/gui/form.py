@@ -129,7 +129,7 @@ class SettingsForm(QWidget, Generic[Kind]):
         try:
             if each.kind is tuple:
                 return tuple(map(int, text.replace(",", " ").split()))
-            return each.kind(text)
+            return float(text.replace(",", ".")) if each.kind is float else each.kind(text)
         except ValueError:
             wanted = {tuple: "whole numbers, such as 64,32", int: "a whole number"}
             example = wanted.get(each.kind, "a number, such as 0.5")

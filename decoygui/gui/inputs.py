@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats
 from decoygui.gui import analysis
-from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.open_pool import OpenPool, is_design_run
 from decoygui.gui.workbench import Workbench
 from decoygui.io.project.opening import is_project
 from decoygui.jobs.job import Job, Notice
@@ -145,8 +145,7 @@ def set_native(bench: Workbench, entry: OpenPool, native: Path | str) -> None:
 
         inputs = compare(entry.inputs, native, job)
         pool = _with_results(entry, inputs, entry.pool.selection, job)
-        spaces = {name: each for name, each in entry.embedders.items() if name in pool.embeddings}
-        return inputs, pool, analysis.place_native(spaces, pool, job)
+        return inputs, pool, analysis.place_native(entry.embedders, pool, job)
 
     def done(answer: tuple[Pool, Pool, dict[str, Floats]]) -> None:
         inputs, pool, entry.native_codes = answer
@@ -183,8 +182,7 @@ def _opened(loaded: "Loaded", paths: Sequence[Path]) -> list[OpenPool]:
 
 def _show(bench: Workbench, entries: list[OpenPool], loaded: "Loaded") -> None:
     bench.state.skipped += loaded.skipped
-    # A design run has a pool for each model, and only the table of them all is of any use.
-    bench.state.all_pools |= len(entries) > 1 and len(entries[0].pool) == 1
+    bench.state.all_pools |= is_design_run(entries)
     bench.state.add(entries)
     analysis.follow_up(bench, entries)
 

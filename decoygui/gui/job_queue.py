@@ -1,102 +1,27 @@
 """One background thread with a queue. Whatever it reports arrives on the window's thread."""
 
-import itertools
-import math
 import shlex
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
+from decoygui.gui.form import options_for
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.request import Request, Status
+from decoygui.jobs.compiling import Compiling, compiling_shown
 from decoygui.jobs.job import Cancelled, Job, Notice, Progress
 from decoygui.jobs.settings import TaskSettings
 from decoygui.jobs.worker import Worker
-from decoygui.problems import Problem
 
 Answer = TypeVar("Answer")
 
 _DELIVERY_MS = 50
-
-
-class Status(StrEnum):
-    WAITING = "Waiting"
-    RUNNING = "Running"
-    DONE = "Done"
-    CANCELLED = "Cancelled"
-    FAILED = "Failed"
-
-
-@dataclass(eq=False)
-class Request:
-    """A job as the window sees it."""
-
-    number: int
-    title: str
-    job: Job
-    entry: OpenPool | None
-    topic: str
-    command: str
-    stoppable: bool
-    automatic: bool
-    status: Status = Status.WAITING
-    listed: bool = True  # shown to the user
-    postponed: bool = False  # cancelled only to let another go first
-    progress: Progress = field(default_factory=lambda: Progress("", 0, None))
-    events: list[object] = field(default_factory=list)  # partial results, while it runs
-    notices: list[Notice] = field(default_factory=list)
-    error: BaseException | None = None
-    started: float = 0.0
-    stage_started: float = 0.0
-    seconds: float = 0.0
-
-    @property
-    def is_logged(self) -> bool:
-        """An export of hand-picked models has no command line, and is logged all the same."""
-        return bool(self.command) or self.topic == "export"
-
-    @property
-    def active(self) -> bool:
-        return self.status in (Status.WAITING, Status.RUNNING)
-
-    @property
-    def stage(self) -> str:
-        """With the time left in it, once there has been enough of it to tell."""
-        if self.job.cancelled.is_set():
-            return "Cancelling"
-        done, total = self.progress.done, self.progress.total
-        text = (self.progress.stage or self.title) + (f", {done:,} of {total:,}" if total else "")
-        spent = time.monotonic() - self.stage_started
-        if not done or not total or spent < 1:
-            return text
-        seconds = math.ceil(spent * max(total - done, 0) / done)
-        return (
-            f"{text}  ·  {seconds} s left"
-            if seconds < 90
-            else f"{text}  ·  {seconds // 60} min left"
-        )
-
-    @property
-    def problem(self) -> str:
-        """Why it failed, for the user."""
-        if isinstance(self.error, Problem):
-            return str(self.error)
-        if isinstance(self.error, MemoryError):
-            return "There was not enough memory. Close other programs or use fewer models."
-        return f"An unexpected {type(self.error).__name__} stopped it. The log has the details."
-
-    @property
-    def details(self) -> str:
-        """A traceback, if the failure is the program's own."""
-        if self.error is None or isinstance(self.error, Problem | MemoryError):
-            return ""
-        return "".join(traceback.format_exception(self.error))
+_SPREAD_COMMANDS = ("rank", "search", "evaluate")  # those that take the options of `TaskSettings`
 
 
 class JobQueue(QObject):
@@ -114,7 +39,6 @@ class JobQueue(QObject):
         self.tasks = TaskSettings()  # where the tasks of later requests run
         self._worker = worker
         self._calls: dict[Request, tuple[Callable[[Job], Any], Callable[[Any], object]]] = {}
-        self._numbers = itertools.count(1)
         self._inbox: deque[object] = deque()
         self._thread = ThreadPoolExecutor(1, "decoygui jobs")
         self._future: Future[Any] = Future()
@@ -131,6 +55,7 @@ class JobQueue(QObject):
         entry: OpenPool | None = None,
         topic: str = "",
         command: Sequence[object] = (),
+        logged: bool = False,
         stoppable: bool = False,
         automatic: bool = False,
         replaces: bool = True,
@@ -140,15 +65,18 @@ class JobQueue(QObject):
         No work starts before the last `done` has returned, so work that reads ``entry.pool`` when
         it runs builds on every earlier result. A request `replaces` older ones with its `topic` and
         `entry`, whose answers are dropped. `command` is the words after ``decoygui`` that repeat
-        it. An `automatic` request gives way to any other, and starts again afterwards.
+        it; one that no command can repeat may be `logged` all the same. An `automatic` request
+        gives way to any other, and starts again afterwards.
         """
         for older in list(self.requests):
             if replaces and topic and older.topic == topic and older.entry is entry:
                 self.cancel(older)
+        if command and command[0] in _SPREAD_COMMANDS:
+            command = [*command, *options_for(self.tasks)]
         line = shlex.join(["decoygui", *map(str, command)]) if command else ""
-        job = Job(self._inbox.append, self._worker, self.tasks)
-        request = Request(next(self._numbers), title, job, entry, topic, line, stoppable, automatic)
-        request.listed = bool(title) and (self._listed or request.is_logged)
+        logged = logged or bool(command)
+        request = Request(title, self._new_job(), entry, topic, line, stoppable, automatic, logged)
+        request.listed = bool(title) and (self._listed or logged)
         self._calls[request] = (work, done)
         self.requests.append(request)
         if not automatic:
@@ -157,6 +85,9 @@ class JobQueue(QObject):
         QTimer.singleShot(0, self, self._start_next)
         return request
 
+    def _new_job(self) -> Job:
+        return Job(self._inbox.append, self._worker, self.tasks)
+
     def _give_way(self) -> None:
         request = self.running
         if request is None or not request.automatic or not request.active:
@@ -164,10 +95,9 @@ class JobQueue(QObject):
         if not request.job.cancelled.is_set() and not request.job.stopping.is_set():
             request.job.cancelled.set()
             request.postponed = True
-            job = Job(self._inbox.append, self._worker, self.tasks)
             again = Request(
-                next(self._numbers), request.title, job, request.entry, request.topic,
-                request.command, request.stoppable, automatic=True,
+                request.title, self._new_job(), request.entry, request.topic, request.command,
+                request.stoppable, request.automatic, request.logged,
             )  # fmt: skip
             self._calls[again] = self._calls[request]
             self.requests.append(again)
@@ -187,11 +117,6 @@ class JobQueue(QObject):
         for request in list(self.requests):
             self.cancel(request)
 
-    def stop(self, request: Request) -> None:
-        """Finish early, and keep what there is."""
-        request.job.stopping.set()
-        self.changed.emit()
-
     def wait(self) -> None:
         """Until the queue is empty. The window goes on drawing, but takes no input."""
         while self.requests:
@@ -210,7 +135,7 @@ class JobQueue(QObject):
         request = self.running = min(self.requests, key=lambda each: each.automatic)
         request.status = Status.RUNNING
         request.started = request.stage_started = time.monotonic()
-        self._future = self._thread.submit(self._calls[request][0], request.job)
+        self._future = self._thread.submit(_run, self._calls[request][0], request.job)
         self._future.add_done_callback(lambda _: self._returned.emit())
         self._timer.start()
         self.started.emit(request)
@@ -226,6 +151,9 @@ class JobQueue(QObject):
                 if event.done == 0:
                     request.stage_started = time.monotonic()
                 request.progress = event
+            elif isinstance(event, Compiling):
+                request.compiling = event if event.is_busy else None
+                request.stage_started = time.monotonic()  # or the time left would be far too long
             elif not request.job.cancelled.is_set():
                 if isinstance(event, Notice):
                     request.notices.append(event)
@@ -265,3 +193,8 @@ class JobQueue(QObject):
             self.requests.remove(request)
         del self._calls[request]
         self.ended.emit(request)
+
+
+def _run(work: Callable[[Job], Answer], job: Job) -> Answer:
+    with compiling_shown(job):
+        return work(job)

@@ -31,7 +31,7 @@ class NeighboursPanel(Panel):
         self.centre = ShortLabel()
         self.select = QPushButton("Select These")
         self.table = RecordTable(_HEADINGS)
-        self.table.empty_text = "Select a model to list those nearest to it."
+        self.table.empty_text = "The models nearest to the current one appear here."
         self._asked: tuple[Pool, int, int, str] | None = None
         self._browsing: int | None = None  # a neighbour that was clicked does not become the centre
         controls = row_of(self.count, "nearest by", self.space, "to", self.centre, self.select)
@@ -43,9 +43,9 @@ class NeighboursPanel(Panel):
         self.refresh_on(self.state.selection_changed, self.count.valueChanged, self.space.activated)
 
     def refresh(self) -> None:
-        pool, row = self.state.pool, self.state.row_or_best
-        allow(self.select, "Select a model first." if row is None else "", "With their centre.")
-        if pool is None or row is None:
+        pool, row = self.state.pool, self.state.shown_row
+        allow(self.select, "Open models first." if pool is None else "", "With their centre.")
+        if pool is None:
             self._asked = None
             self.centre.setText("")
             self.table.fill([])

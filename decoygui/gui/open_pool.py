@@ -43,6 +43,11 @@ def find_rows(models: Texts, names: Texts) -> Ints:
     return np.fromiter((rows.get(name, -1) for name in names), int, len(names))
 
 
+def is_design_run(entries: "Sequence[OpenPool]") -> bool:
+    """It has a pool for each model, so only the table of them all is of any use."""
+    return len(entries) > 1 and len(entries[0].pool) == 1
+
+
 class OpenPool:
     """Views read it, and change it only through `State`. Its arrays have one value a decoy."""
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from decoygui.gui.controls import Label
-from decoygui.gui.job_queue import Request, Status
+from decoygui.gui.request import Request, Status
 from decoygui.gui.workbench import Workbench
 
 
@@ -41,6 +41,10 @@ class Panel(QWidget):
 
     def show_view(self, view: dict[str, Any]) -> None:
         """Go back to what `view` gave."""
+
+    def unsaved(self) -> str:
+        """Names any work that it holds and that no project keeps."""
+        return ""
 
     def refresh_on(self, *signals: SignalInstance) -> None:
         for signal in signals:

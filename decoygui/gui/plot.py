@@ -7,9 +7,9 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu
 
-from decoygui.gui.pictures import Canvas, ask_to_save_picture, save_picture
+from decoygui.gui.controls import paint_hint
+from decoygui.gui.pictures import Canvas, ask_to_save_picture, picture_menu, save_picture
 from decoygui.gui.theme import colours
 
 _PNG_SCALE = 3  # about 300 dots an inch at the size on screen
@@ -85,11 +85,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         ask_to_save_picture(self, self.name, self.save)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Fit to View", self.fit)
-        menu.addAction("Save as PNG or SVG…", self.ask_to_save)
-        menu.popup(event.globalPos())
+        picture_menu(self, self.fit, self.ask_to_save).popup(event.globalPos())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -99,7 +95,4 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.empty_text:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(colours().muted)
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.empty_text)
+            paint_hint(self.viewport(), self.empty_text)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from decoygui.gui.controls import tooltip
-from decoygui.gui.theme import colours
+from decoygui.gui.controls import paint_hint, tooltip
 from decoygui.wording import cell_text
 
 Record = Sequence[Any]
@@ -125,7 +124,7 @@ class RecordTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.records:
-            say_in(self, self.empty_text)
+            paint_hint(self.viewport(), self.empty_text)
 
 
 def make_compact(table: QTableView) -> None:
@@ -137,11 +136,3 @@ def make_compact(table: QTableView) -> None:
     table.horizontalHeader().setHighlightSections(False)
     table.setTabKeyNavigation(False)
     table.setHorizontalScrollMode(table.ScrollMode.ScrollPerPixel)
-
-
-def say_in(table: QTableView, text: str) -> None:
-    """Paint why a table is empty."""
-    with QPainter(table.viewport()) as painter:
-        painter.setPen(colours().muted)
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        painter.drawText(table.viewport().rect().adjusted(12, 0, -12, 0), flags, text)

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtWidgets import QSplitter
 
 from decoygui.columns import Role
-from decoygui.gui.colouring import colour_numbers
+from decoygui.gui.colouring import colour_numbers, rgba
 from decoygui.gui.controls import Choice, ShortLabel, allow, row_of, titled
 from decoygui.gui.landscape.scatter import Scatter
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
+from decoygui.gui.stacking import side_by_side
 from decoygui.gui.theme import colours
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
@@ -46,12 +46,8 @@ class ScoresPanel(Panel):
         self._judged: tuple[Pool | None, str] = (None, "")
         self._score = "score"
         self._framed: tuple[Pool | None, str, str] = (None, "", "")
-        halves = QSplitter(childrenCollapsible=False)
-        halves.addWidget(self.table)
-        halves.addWidget(self.scatter)
-        halves.setSizes([1000, 1000])
         self.body.addLayout(row_of("Against", self.label, self.caution))
-        self.body.addWidget(halves, 1)
+        self.body.addWidget(side_by_side({self.table: 1, self.scatter: 1}), 1)
         self.setFocusProxy(self.table)
         self.table.chosen.connect(self._choose)
         self.scatter.hovered.connect(self._describe)
@@ -104,7 +100,7 @@ class ScoresPanel(Panel):
             return
         x, y = pool.column(label), pool.column(self._score)
         plain = colour_numbers(np.zeros(len(pool)))
-        plain.palette[:] = [*bytes.fromhex(colours().accent[1:]), 255]
+        plain.palette[:] = rgba([colours().accent])
         self.scatter.say("")
         self.scatter.name = f"{pool.name} {y.name} against {x.name}"
         self.scatter.place(x.values, y.values)

@@ -13,8 +13,8 @@ from PySide6.QtGui import QImage
 
 from decoygui.gui import exporting, inputs
 from decoygui.gui.app import main_window
-from decoygui.gui.job_queue import Status
 from decoygui.gui.landscape.panel import LandscapePanel
+from decoygui.gui.request import Status
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.structure.panel import StructurePanel
 from decoygui.gui.structure.renderers import best_renderer

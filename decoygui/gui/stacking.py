@@ -1,6 +1,9 @@
-"""Widgets one above the other."""
+"""Widgets one above the other, or side by side."""
 
-from PySide6.QtWidgets import QLayout, QScrollArea, QVBoxLayout, QWidget
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 
 def stack(parent: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
@@ -23,3 +26,12 @@ def scrolling(*parts: QWidget) -> QScrollArea:
     area.setFrameShape(QScrollArea.Shape.NoFrame)
     area.setWidget(widget)
     return area
+
+
+def side_by_side(shares: Mapping[QWidget, int], upright: bool = False) -> QSplitter:
+    """With borders that can be dragged. Each widget starts with its share of the room."""
+    splitter = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
+    for part in shares:
+        splitter.addWidget(part)
+    splitter.setSizes([1000 * share for share in shares.values()])
+    return splitter

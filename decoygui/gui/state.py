@@ -31,7 +31,7 @@ class State(QObject):
     selection_changed = Signal()  # the selection or the current row
     visible_changed = Signal()
     marks_changed = Signal()  # flags or notes
-    line_drawn = Signal(str, tuple, object)  # embedding, its two axes, (2, 2) start and end
+    line_drawn = Signal()  # in the landscape, for a walk
     walk_changed = Signal()
     embedding_wanted = Signal(str)  # for the landscape to show
 
@@ -57,8 +57,15 @@ class State(QObject):
         return self.current.row if self.current else None
 
     @property
-    def row_or_best(self) -> int | None:
-        return self.row if self.row is not None else next(iter(self.top_rows(1).tolist()), None)
+    def best_row(self) -> int:
+        """Until the pool is ranked, its first."""
+        pool = self.pool
+        return int(pool["rank"].argmin()) if pool is not None and "rank" in pool.columns else 0
+
+    @property
+    def shown_row(self) -> int:
+        """The current model or, until there is one, the best."""
+        return self.best_row if self.row is None else self.row
 
     @property
     def selection(self) -> Ints:
@@ -96,6 +103,11 @@ class State(QObject):
         ranks = self.pool["rank"]
         rows = np.argpartition(ranks, min(count, len(ranks) - 1))[:count]
         return rows[np.argsort(ranks[rows])]
+
+    def caveat(self, result: Result) -> str:
+        """What to say beside a result of the current pool, if it is out of date."""
+        why = self.current.outdated.get(result) if self.current else None
+        return f"Out of date: {why}." if why else ""
 
     def add(self, pools: Sequence[OpenPool], show: bool = True) -> None:
         self.pools = [*self.pools, *pools]

@@ -64,6 +64,11 @@ def apply_theme(theme: str) -> None:
     _INK.setRgba(palette.text().color().rgba())
     _FADED_INK.setRgba(palette.color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text).rgba())
     QApplication.setPalette(palette)
+    if dark:
+        # Fusion outlines a tick box with the window's colour, darkened. These never paint that.
+        palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
+        for kind in ("QCheckBox", "QRadioButton", "QTreeWidget"):
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
 def _palette(chosen: Colours) -> QPalette:

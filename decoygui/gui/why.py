@@ -36,9 +36,8 @@ class WhyPanel(Panel):
         self.refresh_on(self.state.selection_changed)
 
     def refresh(self) -> None:
-        pool, row = self.state.pool, self.state.row_or_best
-        found = None if pool is None or row is None else explain(pool, row)
-        if pool is None or row is None or found is None:
+        pool, row = self.state.pool, self.state.shown_row
+        if pool is None or (found := explain(pool, row)) is None:
             self.summary.say("")
             self.plot.say("Rank by Auto to see which signals raised or lowered a model.")
             return

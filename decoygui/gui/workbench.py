@@ -7,8 +7,9 @@ from dataclasses import replace
 from PySide6.QtCore import QCoreApplication, QObject, QSettings, Signal
 
 from decoygui.embedding.settings import TrainSettings
-from decoygui.gui.job_queue import JobQueue, Request
+from decoygui.gui.job_queue import JobQueue
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.request import Request
 from decoygui.gui.state import State
 from decoygui.gui.turns import Turns
 from decoygui.jobs.worker import Worker
@@ -25,7 +26,7 @@ class Workbench(QObject):
         self.turns = Turns(self)
         self.jobs = JobQueue(worker, self)
         # Quick questions that change no pool, such as a model's neighbours. They need not
-        # wait for a training, and only exports and those with a command line are listed.
+        # wait for a training, and only those that are logged are listed.
         self.lookups = JobQueue(None, self, listed=False)
         self.model_settings = TrainSettings()  # what the next training uses
         self.trains_by_itself = True
@@ -38,18 +39,29 @@ class Workbench(QObject):
             queue.ended.connect(self._record)
 
     def _record(self, request: Request) -> None:
-        if request.listed and request.started and (request.is_logged or request.error):
+        if request.listed and request.started and (request.logged or request.error):
             self.history.append(replace(request, entry=None))  # a closed pool must be freed
 
-    def finish_exports(self) -> None:
-        if self.lookups.find("export", None):
-            self.lookups.wait()
+    @property
+    def requests(self) -> list[Request]:
+        """Those that run or wait, in either queue."""
+        return [*self.jobs.requests, *self.lookups.requests]
+
+    def cancel(self, request: Request | None) -> None:
+        for queue in (self.jobs, self.lookups):
+            if request in queue.requests:
+                queue.cancel(request)
+
+    def stop(self, request: Request | None) -> None:
+        """Finish early, and keep what there is."""
+        if request is not None:
+            request.job.stopping.set()
+            self.jobs.changed.emit()
 
     def close_pools(self, pools: Sequence[OpenPool]) -> None:
-        for queue in (self.jobs, self.lookups):
-            for request in list(queue.requests):
-                if request.entry in pools:
-                    queue.cancel(request)
+        for request in self.requests:
+            if request.entry in pools:
+                self.cancel(request)
         self.state.close(pools)
 
     def settle(self) -> None:
@@ -61,7 +73,7 @@ class Workbench(QObject):
     def finish(self) -> None:
         """Until every job has ended, and those that it leads to, and the panels have drawn."""
         self.settle()
-        while self.jobs.requests or self.lookups.requests or self.turns.waiting:
+        while self.requests or self.turns.waiting:
             self.jobs.wait()
             self.lookups.wait()
             self.settle()

@@ -84,7 +84,8 @@ def show(qtbot):
 
     def forget_marks(widget):
         if isinstance(widget, MainWindow):
-            widget.projects.may_drop = lambda _: True  # or it would ask before it closes
+            # Or it would ask before it closes.
+            widget.projects.may_drop = widget._may_drop_panels = lambda *_: True
 
     def show(widget, size=(800, 600)):
         qtbot.addWidget(widget, before_close_func=forget_marks)

@@ -54,10 +54,10 @@ def test_the_near_native_threshold_is_chosen_under_rank_by(opened, finish):
     state = opened.bench.state
     before = state.pool["near_native_probability"]
     with answering(0.3):
-        pick(opened.menus.rank_by, "Auto, with another threshold…")
+        pick(opened.toolbar.rank_by, "Auto, with another threshold…")
     finish(opened.bench)
     assert state.pool["near_native_probability"].sum() > before.sum()
-    assert opened.menus.rank_by.currentText() == "Auto, GDT_TS ≥ 0.3"
+    assert opened.toolbar.rank_by.currentText() == "Auto, GDT_TS ≥ 0.3"
 
 
 def test_a_drop_with_no_model_is_explained_on_the_start_page(window, tmp_path, finish):
@@ -119,10 +119,10 @@ def test_a_dropped_table_joins_and_can_rank(opened, tmp_path, finish):
     drop(opened, tmp_path / "mine.csv")
     finish(opened.bench)
     assert "model_12.pdb" in opened.banner.label.text()
-    pick(opened.menus.rank_by, "hunch, higher first")
+    pick(opened.toolbar.rank_by, "hunch, higher first")
     finish(opened.bench)
     assert cells(panel(opened, "Ranking").table, "model")[0] == "model_11.pdb"
-    assert opened.menus.rank_by.currentText() == "hunch, higher first"
+    assert opened.toolbar.rank_by.currentText() == "hunch, higher first"
 
 
 def test_added_models_are_ranked_and_marks_stay_on_theirs(opened, tmp_path, finish):

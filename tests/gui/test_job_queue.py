@@ -1,6 +1,6 @@
 import threading
 
-from decoygui.gui.job_queue import Status
+from decoygui.gui.request import Status
 from decoygui.jobs.job import Notice
 from decoygui.problems import Problem
 from tests.gui.using import wait_until
@@ -48,7 +48,7 @@ def test_stop_keeps_the_answer(bench, finish):
     answers = []
     request = bench.jobs.submit("Train", lambda job: job.stopping.wait(), answers.append)
     wait_until(lambda: bench.jobs.running)
-    bench.jobs.stop(request)
+    bench.stop(request)
     finish(bench)
     assert answers == [True]
 

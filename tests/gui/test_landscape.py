@@ -126,4 +126,4 @@ def test_one_wild_value_does_not_flatten_the_colours_and_empty_ones_are_grey():
     values = np.append(np.linspace(0, 1, 200), [1e9, np.nan, np.inf])
     colouring = colour_column(Column("energy", values, Role.SCORE))
     assert len(set(colouring.indices)) > 150
-    assert np.ptp(colouring.rgba[-2, :3]) < 20
+    assert np.ptp(colouring.palette[colouring.indices[-2], :3]) < 20

@@ -2,7 +2,7 @@ import threading
 
 from PySide6.QtWidgets import QDockWidget, QTextBrowser
 
-from decoygui.gui.job_queue import Status
+from decoygui.gui.request import Status
 from decoygui.gui.self_test import check_window
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.theme import DARK, colours
@@ -43,11 +43,11 @@ def test_the_status_bar_shows_a_job_and_cancels_it(qtbot, ranked, finish):
 
     request = ranked.bench.jobs.submit("A long count", count, print)
     wait_until(lambda: "Counting, 250 of 1,000" in ranked.status.stage.text())
-    assert panel(ranked, "Jobs").rows[request].cancel.isVisible()
-    qtbot.mouseClick(ranked.status.cancel, LEFT)
+    assert panel(ranked, "Jobs").rows[request].controls.cancel.isVisible()
+    qtbot.mouseClick(ranked.status.controls.cancel, LEFT)
     finish(ranked.bench)
     assert request.status is Status.CANCELLED
-    assert not ranked.status.cancel.isVisible()
+    assert not ranked.status.controls.cancel.isVisible()
 
 
 def test_an_automatic_job_gives_way_and_starts_again(bench, finish):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from decoygui.arrays import Floats
 from decoygui.columns import Column
@@ -17,8 +17,8 @@ from decoygui.gui.errors.histogram import Histogram
 from decoygui.gui.errors.reconstructions import TOPIC, Reconstructions
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.panel import Panel
+from decoygui.gui.stacking import side_by_side
 from decoygui.gui.structure.hover import Readout
-from decoygui.gui.structure.panel import shown_row
 from decoygui.gui.structure.scene import Shape
 from decoygui.gui.structure.schemes import by_value
 from decoygui.gui.structure.strip import ResidueStrip
@@ -45,10 +45,10 @@ class ErrorsPanel(Panel):
         self._reconstructions = Reconstructions(bench)
         self._framed: object = None
 
-        top = _split(Qt.Orientation.Horizontal, {self.histogram: 4, self.decoy: 3, self.rebuilt: 3})
+        top = side_by_side({self.histogram: 4, self.decoy: 3, self.rebuilt: 3})
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(_split(Qt.Orientation.Vertical, {top: 7, self.strip: 3}))
+        self._pages.addWidget(side_by_side({top: 7, self.strip: 3}, upright=True))
         self.body.addWidget(self.outdated)
         self.body.addWidget(self._pages, 1)
         self.body.addWidget(self.readout)
@@ -64,8 +64,8 @@ class ErrorsPanel(Panel):
         self._pages.setCurrentIndex(ready)
         self.readout.setVisible(ready)
         self.readout.point([], "")
-        why = entry.outdated.get(Result.TRAINING, "") if entry and ready else ""
-        self.outdated.say(why and f"These errors are out of date: {why}. Train again.")
+        caveat = self.state.caveat(Result.TRAINING) if ready else ""
+        self.outdated.say(caveat and f"{caveat} Train again.")
         if entry is None:
             self.empty.setText("Open or drop a folder of decoys, and train the autoencoder on it.")
         elif not ready:
@@ -74,7 +74,7 @@ class ErrorsPanel(Panel):
                 "A large error marks a decoy, or a part of it, that is unlike the rest of the pool."
             )
         else:
-            row = shown_row(self.state)
+            row = self.state.shown_row
             self.histogram.show_column(
                 entry.pool.column(ERROR), self.state.visible, entry.selected, row
             )
@@ -84,7 +84,7 @@ class ErrorsPanel(Panel):
         pool, errors = entry.pool, entry.pool.residue_columns[ERROR]
         own, (usual, span) = _as_distances(errors.sliced(row)), _overview(errors)
         colours, legend = by_value(own, span)
-        best = next(iter(self.state.top_rows(1)), 0)
+        best = self.state.best_row
         ca = overlay(pool.ca[[row]], pool.mask[[row]], pool.ca[best], pool.mask[best])[0]
         shape = Shape(pool.residues, ca, pool.mask[row], colours)
         self.strip.show_values(shape, own, span, usual, "; the line is the pool's median")
@@ -120,11 +120,3 @@ def _overview(errors: Column) -> tuple[Floats, tuple[float, float]]:
     high = float(f"{np.percentile(sample[known], 90):.1g}") if known.any() else 0
     middles = np.sort(sample, axis=0)[known.sum(axis=0) // 2, np.arange(sample.shape[1])]
     return middles, (0, high or 1)
-
-
-def _split(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation)
-    for part in shares:
-        splitter.addWidget(part)
-    splitter.setSizes([1000 * share for share in shares.values()])
-    return splitter

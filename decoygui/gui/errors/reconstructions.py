@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from decoygui.arrays import Floats
-from decoygui.gui.job_queue import Request
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.request import Request
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from decoygui.arrays import Bytes, Floats, Ints
+from decoygui.gui.colouring import rgba
 from decoygui.gui.landscape import raster
 
 _MOST_CIRCLES = 3000  # more points than this are drawn as an image
@@ -17,9 +18,9 @@ _NO_PEN = pg.mkPen(None)
 
 
 @lru_cache(maxsize=2048)
-def _brush(rgba: int) -> QBrush:
+def _brush(packed: int) -> QBrush:
     """pyqtgraph draws a symbol once for each pen and brush object, so they are shared."""
-    return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
+    return QBrush(QColor(*np.array([packed], np.uint32).view(np.uint8).tolist()))
 
 
 def _packed(palette: Bytes) -> Ints:
@@ -78,8 +79,7 @@ class Dots(Layer):
         self.update()
 
     def fill(self, colour: str) -> None:
-        rgba = np.array([QColor(colour).getRgb()], np.uint8)
-        self.colour(np.zeros(self._points.shape[1], np.uint8), rgba)
+        self.colour(np.zeros(self._points.shape[1], np.uint8), rgba([colour]))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         if self._points.shape[1] <= _MOST_CIRCLES:

@@ -59,7 +59,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     ) -> None:
         painter.save()
         painter.translate(17, top + _LINE / 2)
-        drawSymbol(painter, symbol, 13 if symbol == "star" else 9, pg.mkPen(pen), pg.mkBrush(brush))
+        drawSymbol(painter, symbol, 9 if symbol == "o" else 13, pg.mkPen(pen), pg.mkBrush(brush))
         painter.restore()
         self._text(painter, _INDENT, top, name)
 

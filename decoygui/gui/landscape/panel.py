@@ -14,8 +14,8 @@ from decoygui.columns import Column
 from decoygui.embedding.history import Epoch
 from decoygui.gui.colouring import COLOUR_MAPS, colour_column
 from decoygui.gui.controls import (
-    Choice,
     Label,
+    LastingChoice,
     ShortLabel,
     allow,
     menu_button,
@@ -23,11 +23,11 @@ from decoygui.gui.controls import (
     titled,
     tool_button,
 )
-from decoygui.gui.job_queue import Request
 from decoygui.gui.landscape.gestures import Tool
 from decoygui.gui.landscape.scatter import Scatter
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.panel import Panel
+from decoygui.gui.request import Request
 from decoygui.gui.workbench import Workbench
 from decoygui.wording import cell_text
 
@@ -55,9 +55,9 @@ class LandscapePanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.space = Choice("The embedding to show, or any two columns", 10)
-        self.x_axis, self.y_axis = Choice("Across", 6), Choice("Up", 6)
-        self.colour_by = Choice("What the colours show", 9)
+        self.space = LastingChoice("The embedding to show, or any two columns", 10)
+        self.x_axis, self.y_axis = LastingChoice("Across", 6), LastingChoice("Up", 6)
+        self.colour_by = LastingChoice("What the colours show", 9)
         self.scatter = Scatter("landscape", self.state)
         self.hint = ShortLabel(tone="muted")
         self.outdated = Label(tone="warning", wrap=True)
@@ -67,7 +67,7 @@ class LandscapePanel(Panel):
             group.addButton(button)
         self.tools[Tool.LASSO].setChecked(True)
 
-        self._wishes: dict[Choice, list[str]] = {}  # what the user chose, the latest first
+        self._choices = (self.space, self.x_axis, self.y_axis, self.colour_by)
         self._map_name = str(bench.preferences.value("colour map", "Viridis"))
         self._live: tuple[OpenPool, Epoch] | None = None
         self._framed: tuple[object, ...] = ()
@@ -75,9 +75,10 @@ class LandscapePanel(Panel):
         self._step = _Step.PLACE
 
         choices = row_of(self.space, "x", self.x_axis, "y", self.y_axis, "Colour", self.colour_by)
-        for choice in (self.space, self.x_axis, self.y_axis, self.colour_by):
+        for choice in self._choices:
             choices.setStretchFactor(choice, 1)
-            choice.textActivated.connect(partial(self.choose, choice))
+            step = _Step.COLOUR if choice is self.colour_by else _Step.PLACE
+            choice.chosen.connect(partial(self._redo, step))
         choices.addWidget(self._map_button())
         fit = tool_button("fit-to-screen-outline", "Fit to the models in view", self._fit)
         save = tool_button("image-outline", "Save as PNG or SVG", self.scatter.ask_to_save)
@@ -90,7 +91,7 @@ class LandscapePanel(Panel):
         self.refresh_on(self.state.selection_changed, self.state.marks_changed)
         bench.jobs.published.connect(self._follow_training)
         bench.jobs.ended.connect(self._note_ending)
-        self.state.embedding_wanted.connect(partial(self.choose, self.space))
+        self.state.embedding_wanted.connect(self.space.choose)
         self.state.walk_changed.connect(self._show_walk)
         self.scatter.hovered.connect(self._describe)
         self.scatter.gestures.lined.connect(self._announce_line)
@@ -122,23 +123,13 @@ class LandscapePanel(Panel):
             action.setChecked(name == self._map_name)
         return button
 
-    def choose(self, choice: Choice, name: str) -> None:
-        """The user's choice holds in every pool that has it."""
-        self._wishes[choice] = [name, *self._wishes.get(choice, [])]
-        self._redo(_Step.COLOUR if choice is self.colour_by else _Step.PLACE)
-
     def view(self) -> dict[str, Any]:
-        choices = (self.space, self.x_axis, self.y_axis, self.colour_by)
-        return {"wishes": [list(dict.fromkeys(self._wishes.get(each, []))) for each in choices]}
+        return {"wishes": [each.wishes for each in self._choices]}
 
     def show_view(self, view: dict[str, Any]) -> None:
-        choices = (self.space, self.x_axis, self.y_axis, self.colour_by)
-        pairs = zip(choices, view["wishes"], strict=True)
-        self._wishes = {choice: names for choice, names in pairs if names}
+        for choice, wishes in zip(self._choices, view["wishes"], strict=True):
+            choice.wishes = wishes
         self._place_again()
-
-    def _offer(self, choice: Choice, names: list[str], *defaults: str) -> str:
-        return choice.offer(names, *self._wishes.get(choice, []), *defaults)
 
     def _redo(self, step: _Step) -> None:
         self._step = min(self._step, step)
@@ -159,8 +150,8 @@ class LandscapePanel(Panel):
         self.scatter.mark(self._native)
         self._show_walk()
         result = Result.TRAINING if self.space.currentText() == _LEARNED else Result.LANDSCAPE
-        why = entry.outdated.get(result) if self.space.currentText() != COLUMNS else ""
-        self.outdated.say(f"Out of date: {why}." if why and not self._live else "")
+        is_fresh = self._live or self.space.currentText() == COLUMNS
+        self.outdated.say("" if is_fresh else self.state.caveat(result))
 
     def _place(self, entry: OpenPool) -> None:
         pool, spaces = entry.pool, dict(entry.pool.embeddings)
@@ -168,14 +159,14 @@ class LandscapePanel(Panel):
         if epoch is not None and epoch.codes is not None:
             spaces[_LEARNED] = np.full((len(pool), epoch.codes.shape[1]), np.nan, np.float32)
             spaces[_LEARNED][epoch.rows] = epoch.codes
-        space = self._offer(self.space, [*spaces, COLUMNS], _LEARNED, "pca")
+        space = self.space.offer([*spaces, COLUMNS], _LEARNED, "pca")
         self._native = None
         if space == COLUMNS:
             axes = {name: column for name, column in pool.columns.items() if column.is_numeric}
-            x = self._offer(self.x_axis, list(axes), "rmsd", "reconstruction_error", "rank")
-            y = self._offer(self.y_axis, list(axes), "score")
+            x = self.x_axis.offer(list(axes), "rmsd", "reconstruction_error", "rank")
+            y = self.y_axis.offer(list(axes), "score")
             mapping = any(each.topic == "landscape" for each in self.bench.jobs.requests)
-            if not axes or (mapping and not spaces and self.space not in self._wishes):
+            if not axes or (mapping and not spaces and not self.space.wishes):
                 self.scatter.place(*np.full((2, len(pool)), np.nan))
                 self.scatter.say("The landscape appears here in a moment.")
                 return
@@ -183,7 +174,7 @@ class LandscapePanel(Panel):
             self.scatter.label_axes(titled(axes[x]), titled(axes[y]))
         else:
             names = [f"axis {number + 1}" for number in range(spaces[space].shape[1])]
-            x, y = self._offer(self.x_axis, names), self._offer(self.y_axis, names, "axis 2")
+            x, y = self.x_axis.offer(names), self.y_axis.offer(names, "axis 2")
             self.scatter.place(*(spaces[space][:, axis] for axis in self._axes()))
             self.scatter.label_axes(f"{space}, {x}", f"{space}, {y}")
             if space in entry.native_codes and not (epoch and space == _LEARNED):
@@ -217,7 +208,7 @@ class LandscapePanel(Panel):
         self.scatter.fit_visible(self._native)
 
     def _colour(self, entry: OpenPool) -> None:
-        name = self._offer(self.colour_by, [*entry.pool.columns, DENSITY], "score", DENSITY)
+        name = self.colour_by.offer([*entry.pool.columns, DENSITY], "score", DENSITY)
         if name == DENSITY:
             self.scatter.colour_by_density(self._map_name)
         else:
@@ -252,7 +243,7 @@ class LandscapePanel(Panel):
     def _announce_line(self, ends: Floats) -> None:
         if entry := self.state.current:
             entry.line = (self.space.currentText(), self._axes(), ends)
-            self.state.line_drawn.emit(*entry.line)
+            self.state.line_drawn.emit()
             self.bench.panel_wanted.emit("Walk")
 
 

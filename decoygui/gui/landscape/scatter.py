@@ -105,7 +105,7 @@ class Scatter(Plot):
         self.key.markers = {}
         top = self._state.top_rows(_TOP_PICKS if len(entry.pool) > _TOP_PICKS else 0)
         top = top[self._state.visible[top]]
-        self._marker("top 5", self.points[:, top], 9, symbol="d", pen=theme.text, brush=theme.base)
+        self._marker("top 5", self.points[:, top], 14, symbol="d", pen=theme.base, brush=theme.text)
         star = np.zeros((2, 0)) if native is None else native[:, None]
         self._marker("native", star, 20, symbol="star", pen=theme.base, brush=theme.native)
         for name, rows, colour in (

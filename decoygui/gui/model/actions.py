@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats
 from decoygui.embedding.map_settings import TSNE_INPUTS, MapSettings
+from decoygui.gui import exporting
 from decoygui.gui.analysis import place_native
 from decoygui.gui.form import options_for
 from decoygui.gui.open_pool import OpenPool
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from decoygui.workflows.train import Training
 
 MODEL_FILES = "Autoencoders (*.model);;All files (*)"
-TOPICS = ("save model", "open model", "map", "place models")
+TOPICS = ("open model", "map", "place models")
 
 Places = dict[str, Floats]  # where the native lies in each map
 
@@ -30,7 +31,7 @@ def save_model(bench: Workbench, training: "Training", path: Path) -> None:
 
         saving.save_model(training.model, path)
 
-    bench.lookups.submit(f"Saving {path.name}", work, lambda _: None, topic="save model")
+    exporting.write(bench, path, work)
 
 
 def open_model(bench: Workbench, entry: OpenPool, path: Path) -> None:

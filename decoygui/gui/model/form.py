@@ -38,7 +38,7 @@ class ModelForm(Panel):
         self.save = tool_button("content-save-outline", "Save the model", self._save)
         self.open = tool_button("folder-open-outline", "Open a model", self._open)
         self.train.clicked.connect(self._train)
-        self.stop.clicked.connect(self._stop)
+        self.stop.clicked.connect(lambda: bench.stop(bench.jobs.find("train", self.state.current)))
 
         self.map = Choice("Another kind of map, to show in the landscape.", characters=6)
         self.map.offer(_MAPS)
@@ -89,10 +89,6 @@ class ModelForm(Panel):
         # With a bad entry in view, the last good settings are not what the user asked for.
         if self.state.current is not None and not self.form.problem.text():
             analysis.train(self.bench, self.state.current)
-
-    def _stop(self) -> None:
-        if request := self.bench.jobs.find("train", self.state.current):
-            self.bench.jobs.stop(request)
 
     def _save(self) -> None:
         if training := self.state.training:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from decoygui.amino_acids import CA
 from decoygui.gui.controls import Label, row_of, tool_button
+from decoygui.gui.stacking import stack
 from decoygui.gui.structure.scene import Shape
 from decoygui.gui.structure.schemes import by_position
 from decoygui.gui.structure.viewer import StructureViewer
@@ -42,16 +43,12 @@ class Player(QWidget):
         self.slider.valueChanged.connect(self._draw)
 
         self.controls = row_of(self.play, self.slider, self.counter)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.viewer, stretch=1)
-        layout.addLayout(self.controls)
+        stack(self, self.viewer, self.controls).setStretch(0, 1)
 
     def show_walk(self, walk: "Walk") -> None:
         self._load(walk)
         self._timer.setInterval(_SMOOTH_MS if walk.rows is None else _HOP_MS)
-        points = walk.atoms[:, :, CA][walk.mask]
-        self.viewer.camera.frame(points, upright=self.viewer.height() > 1.2 * self.viewer.width())
+        self.viewer.frame(walk.atoms[:, :, CA][walk.mask])
 
     def say(self, text: str) -> None:
         """Show a sentence in place of a walk."""

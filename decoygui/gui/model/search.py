@@ -7,27 +7,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-import platformdirs
 from PySide6.QtWidgets import QPushButton
 
+from decoygui.caches import cache_folder
 from decoygui.embedding.grid import PAPER_GRID, BadGrid, Grid, SearchSettings, read_grid
-from decoygui.gui import analysis
+from decoygui.gui import analysis, exporting
 from decoygui.gui.controls import Choice, Label, allow, row_of, tool_button
-from decoygui.gui.exporting import TABLE_KINDS
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
-from decoygui.gui.job_queue import Request
 from decoygui.gui.model.grid_picker import PRESETS, GridPicker
 from decoygui.gui.model.popup import popup_button
 from decoygui.gui.model.search_table import SearchTable
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.panel import Panel
+from decoygui.gui.request import Request
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 from decoygui.wording import counted
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from decoygui.embedding.search import Row
 
 _CUSTOM, _FILE = "Custom", "From a file…"
@@ -50,12 +51,12 @@ def _journal_of(pool: Pool) -> Path:
     """One for each set of models, so that a search resumes even after the window was closed."""
     from xxhash import xxh3_64_hexdigest
 
-    folder = platformdirs.user_cache_path("decoygui", version=version("decoygui")) / "searches"
+    folder = cache_folder() / version("decoygui") / "searches"
     return folder / f"{xxh3_64_hexdigest(pool.ca.ravel().data)}.journal"
 
 
 class SearchPanel(Panel):
-    topics = ("search", "export search")
+    topics = ("search",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -85,7 +86,7 @@ class SearchPanel(Panel):
         self.preset.textActivated.connect(self._choose)
         self.picker.changed.connect(self._customise)
         self.start.clicked.connect(self._search)
-        self.stop.clicked.connect(self._stop)
+        self.stop.clicked.connect(lambda: bench.stop(bench.jobs.find("search", self.state.current)))
         self.use.clicked.connect(self._use)
         self.table.doubleClicked.connect(self._use)
         bench.jobs.published.connect(self._take_row)
@@ -178,6 +179,7 @@ class SearchPanel(Panel):
             entry=entry,
             topic="search",
             command=self._command(entry, search),
+            logged=True,
             stoppable=True,
         )
 
@@ -193,23 +195,17 @@ class SearchPanel(Panel):
         if request.topic == "search" and request.entry and not isinstance(event, Notice):
             self._searches[request.entry].rows[event.number] = event
 
-    def _stop(self) -> None:
-        if request := self.bench.jobs.find("search", self.state.current):
-            self.bench.jobs.stop(request)
-
     def _use(self) -> None:
         if (entry := self.state.current) and (row := self.table.row):
             self.bench.model_settings = replace(row.settings)
             analysis.train(self.bench, entry)
 
     def _export(self) -> None:
+        def table() -> "DataFrame":
+            from decoygui.workflows.search import search_table
+
+            return search_table(rows)
+
         rows = self.table.rows
-        if path := ask_to_save(self, "Export Search", "search.csv", TABLE_KINDS):
-
-            def work(job: Job) -> None:
-                from decoygui.reports.tables import write_table
-                from decoygui.workflows.search import search_table
-
-                write_table(search_table(rows), path)
-
-            self.bench.lookups.submit("Exporting", work, lambda _: None, topic="export search")
+        if path := ask_to_save(self, "Export Search", "search.csv", exporting.TABLE_KINDS):
+            exporting.export_table(self.bench, table, path)

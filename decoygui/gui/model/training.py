@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 
 from decoygui.embedding.history import Epoch
 from decoygui.gui.controls import Label
-from decoygui.gui.job_queue import Request
 from decoygui.gui.open_pool import Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.plot import Plot
+from decoygui.gui.request import Request
 from decoygui.gui.theme import colours
 from decoygui.gui.workbench import Workbench
 from decoygui.wording import counted
@@ -48,8 +48,7 @@ class TrainingPanel(Panel):
     def refresh(self) -> None:
         entry, training = self.state.current, self.state.training
         request = self.bench.jobs.find("train", entry)
-        why = entry.outdated.get(Result.TRAINING) if entry and not request else ""
-        self.outdated.say(f"Out of date: {why}." if why else "")
+        self.outdated.say("" if request else self.state.caveat(Result.TRAINING))
         if request is not None:
             self._follow(request)
         elif training is not None:
@@ -61,7 +60,7 @@ class TrainingPanel(Panel):
 
     def _follow(self, request: Request) -> None:
         epochs = [event for event in request.events if isinstance(event, Epoch)]
-        self._draw(epochs, f"{request.progress.stage or 'Waiting to train'}…")
+        self._draw(epochs, f"{request.stage if request.started else 'Waiting to train'}…")
         self.summary.say(_standing(epochs[-1]) if epochs else "")
 
     def _draw(self, epochs: Sequence[Epoch], if_none: str) -> None:

@@ -8,12 +8,13 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from decoygui.embedding.map_settings import NATIVE, WalkSettings, point_of
+from decoygui.gui import exporting
 from decoygui.gui.controls import Choice, Label, allow, tool_button, tooltip
 from decoygui.gui.files import ask_to_save
-from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.model.player import Player
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.panel import Panel
+from decoygui.gui.request import Request, Status
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -39,8 +40,6 @@ class _Route:
 
 
 class WalkPanel(Panel):
-    topics = ("export walk",)
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         declared = {each.name: each for each in WalkSettings.declared()}
@@ -184,11 +183,8 @@ class WalkPanel(Panel):
         self._request = queue.submit("Walking", work, self.player.show_walk, topic="walk")
 
     def _give_up(self, why: str) -> None:
-        if (request := self._request) is not None:
-            self._request = None
-            for queue in (self.bench.jobs, self.bench.lookups):
-                if request in queue.requests:
-                    queue.cancel(request)
+        request, self._request = self._request, None
+        self.bench.cancel(request)
         if self._route is not None:
             self._route.entry.walk_path = None
         self._route = None
@@ -221,4 +217,4 @@ class WalkPanel(Panel):
 
                 export_walk(walk, path)
 
-            self.bench.lookups.submit("Exporting", work, lambda _: None, topic="export walk")
+            exporting.write(self.bench, path, work)

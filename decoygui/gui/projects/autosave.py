@@ -11,7 +11,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from decoygui.gui.controls import ask
-from decoygui.gui.job_queue import JobQueue, Request, Status
+from decoygui.gui.job_queue import JobQueue
+from decoygui.gui.request import Request, Status
 from decoygui.jobs.job import Job
 
 if TYPE_CHECKING:

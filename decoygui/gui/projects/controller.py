@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QMessageBox
 from decoygui.gui import inputs
 from decoygui.gui.controls import ask
 from decoygui.gui.files import ask_to_open, ask_to_save
-from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.projects import restoring
 from decoygui.gui.projects.snapshot import Snapshot
 from decoygui.gui.projects.unsaved import Stamp, Unsaved
+from decoygui.gui.request import Request, Status
 from decoygui.io.project.opening import ENDING, Opening
 from decoygui.jobs.job import Job
 from decoygui.wording import counted

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from platformdirs import user_data_path
 
 from decoygui.arrays import Floats
+from decoygui.caches import cache_folder
 from decoygui.embedding.settings import TrainSettings
 from decoygui.gui import analysis
 from decoygui.gui.filtering import Filter
-from decoygui.gui.open_pool import Flag, OpenPool, Result
+from decoygui.gui.open_pool import Flag, OpenPool, Result, is_design_run
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -47,7 +47,7 @@ def show(bench: Workbench, project: "Project", entries: list[OpenPool]) -> None:
     bench.scorers += sorted(each for each in methods - {*bench.scorers} if Path(each).is_file())
     with state.in_one_step():
         state.skipped = list(project.skipped)
-        state.all_pools = views.get("all_pools", len(entries) > 1 and len(entries[0].pool) == 1)
+        state.all_pools = views.get("all_pools", is_design_run(entries))
         state.filter = Filter(views.get("search", ""), (), (*map(Flag, views.get("flags", Flag)),))
         state.add(entries)
         state.show(next((e for e in entries if e.pool.name == views.get("current")), entries[0]))
@@ -99,7 +99,7 @@ def _take_method(entry: OpenPool, method: str) -> None:
     if isinstance(scorer := makers.get(method), Learner) and not Path(method).is_file():
         saved = saved_of(scorer)
         learned = [repr(saved.facts).encode(), *(each.tobytes() for each in saved.arrays.values())]
-        folder = user_data_path("decoygui") / "scorers" / xxh3_64_hexdigest(b"".join(learned))
+        folder = cache_folder() / "scorers" / xxh3_64_hexdigest(b"".join(learned))
         path = folder / f"{Path(method).stem}.scorer"
         save_scorer(scorer, path)
         makers[str(path)], method = makers.pop(method), str(path)
@@ -121,8 +121,7 @@ def _place_natives(bench: Workbench, entries: list[OpenPool]) -> None:
     """Anew, since a command may have changed the native or the maps."""
 
     def work(job: Job) -> list[dict[str, Floats]]:
-        maps = [{k: m for k, m in e.embedders.items() if k in e.pool.embeddings} for e in entries]
-        return [analysis.place_native(m, e.pool, job) for m, e in zip(maps, entries, strict=True)]
+        return [analysis.place_native(each.embedders, each.pool, job) for each in entries]
 
     def done(places: list[dict[str, Floats]]) -> None:
         with bench.state.in_one_step():

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from decoygui.arrays import Ints, Texts
-from decoygui.gui.job_queue import Request, Status
 from decoygui.gui.open_pool import OpenPool
+from decoygui.gui.request import Request, Status
 from decoygui.gui.workbench import Workbench
 from decoygui.pool import Pool
 

@@ -81,8 +81,7 @@ class RankingPanel(Panel):
         moved = self._followed != (state.current, state.row)
         self._followed = (state.current, state.row)
         self.table.follow_current_row(scroll=moved)
-        why = state.current.outdated.get(Result.RANKING) if state.current else ""
-        caveat = f"Out of date: {why}." if why else ""
+        caveat = state.caveat(Result.RANKING)
         coming = self.bench.jobs.find("rank", state.current)
         if coming and coming.events:
             caveat = "In order of consensus for now. The full ranking is on its way."
@@ -118,7 +117,7 @@ class RankingPanel(Panel):
         state, table = self.state, self.table
         if self._shown != state.listed:
             self._shown = list(state.listed)
-            table.forget_widths()
+            table.widths.forget()
         table.rows.update()
         self._show_columns()
         table.empty_text = "No model is in view. Show All brings them back." if state.pools else ""

@@ -4,18 +4,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from decoygui.gui.controls import Label, row_of, tool_button
+from decoygui.gui.controls import Label, read_number, row_of, tool_button
 from decoygui.gui.filtering import Range
 from decoygui.wording import number
-
-
-def read_number(text: str, empty: float) -> float | None:
-    """None if it is not a number. A decimal comma will do."""
-    try:
-        value = float(text.replace(",", ".")) if text.strip() else empty
-    except ValueError:
-        return None
-    return None if np.isnan(value) else value
 
 
 class RangeEditor(QWidget):

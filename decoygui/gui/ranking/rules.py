@@ -13,10 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 from decoygui.arrays import Ints
-from decoygui.gui.controls import Choice, Label, allow, row_of, without_icons
+from decoygui.gui.controls import Choice, Label, allow, read_number, row_of, without_icons
 from decoygui.gui.filtering import Range
 from decoygui.gui.open_pool import Flag, OpenPool
-from decoygui.gui.ranking.ranges import read_number
 from decoygui.gui.ranking.sheet import Sheet
 from decoygui.gui.state import Rows, State
 from decoygui.wording import counted

@@ -8,15 +8,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from decoygui.columns import Better
+from decoygui.gui.controls import paint_hint
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.ranking.model import RankingModel
 from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE
-from decoygui.gui.records import Index, make_compact, say_in
+from decoygui.gui.ranking.widths import PADDING, Widths
+from decoygui.gui.records import Index, make_compact
 from decoygui.gui.state import State
 from decoygui.gui.theme import colours, icon
-
-_PADDING = 6
-_NARROWEST_NAMES = 140  # pixels
 
 
 class _NoteEditor(QStyledItemDelegate):
@@ -53,10 +52,8 @@ class RankingTable(QTableView):
         self.empty_text = ""
         self._anchor = 0
         self._return_to: tuple[int, int] | None = None  # the column and scroll before a note
-        self._widths: dict[str, int] = {}  # as they were fitted, or as the user dragged them
-        self._dragged: set[str] = set()
-        self._arranging = False
         self.setModel(self.rows)
+        self.widths = Widths(self, self.rows)
         self.setItemDelegate(_NoteEditor(state, self.rows, self))
         self.setAccessibleName("ranking")
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -66,59 +63,19 @@ class RankingTable(QTableView):
         header.setSectionsMovable(True)
         header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self._sort_by)
-        header.sectionResized.connect(self._remember_width)
 
     def show_columns(self, hidden: set[str]) -> None:
         names = self.rows.sheet.names
-        self._arranging = True
         for section, name in enumerate(names):
             self.setColumnHidden(section, name in hidden)
-        self._arrange()
+        self.widths.arrange()
         name, descending = self.rows.sorted_by
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(names.index(name) if name in names else -1, order)
 
-    def _arrange(self) -> None:
-        """Names give way if that makes the columns fit, and notes take the room that is left."""
-        names = enumerate(self.rows.sheet.names if len(self.rows.lines) else ())
-        sections = {name: at for at, name in names if not self.isColumnHidden(at)}
-        for name in sections.keys() - self._widths.keys():
-            self._widths[name] = self._fitted(sections[name], name)
-        widths = {name: self._widths[name] for name in sections}
-        spare = self.viewport().width() - sum(widths.values())
-        elastic = NOTE if spare > 0 else MODEL
-        if elastic in widths.keys() - self._dragged and (
-            spare > 0 or widths[MODEL] + spare >= _NARROWEST_NAMES
-        ):
-            widths[elastic] += spare
-        self._arranging = True
-        for name, width in widths.items():
-            self.setColumnWidth(sections[name], width)
-        self._arranging = False
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._arrange()
-
-    def forget_widths(self) -> None:
-        self._widths.clear()
-        self._dragged.clear()
-
-    def _fitted(self, section: int, name: str) -> int:
-        sample = np.linspace(0, len(self.rows.lines) - 1, 12, dtype=int).tolist()
-        texts = [self.rows.text(*self.rows.locate(each), name) for each in sample if name != FLAG]
-        title = self.rows.headerData(section, Qt.Orientation.Horizontal)
-        advance = self.fontMetrics().horizontalAdvance
-        widest = max(
-            [advance(title) + 8 * (name != FLAG), *map(advance, texts), 60 * (name == NOTE)]
-        )
-        return min(widest + 2 * _PADDING + 4, 260)
-
-    def _remember_width(self, section: int, before: int, width: int) -> None:
-        if not self._arranging and before and width and section < len(self.rows.sheet.names):
-            name = self.rows.sheet.names[section]
-            self._widths[name] = width
-            self._dragged.add(name)
+        self.widths.arrange()
 
     def _sort_by(self, section: int) -> None:
         """The first click puts the best first."""
@@ -209,7 +166,7 @@ class RankingTable(QTableView):
         """Row by row in one call, where Qt would ask the model seven questions about each cell."""
         area, dirty = self.viewport().rect(), event.rect()
         if not len(self.rows.lines):
-            say_in(self, self.empty_text)
+            paint_hint(self.viewport(), self.empty_text)
             return
         with QPainter(self.viewport()) as painter:
             spans = [
@@ -243,7 +200,7 @@ class RankingTable(QTableView):
         flag = entry.flags[row]
         painter.setPen(theme.muted if flag == Flag.REJECTED else theme.text)
         for name, left, width in spans:
-            cell = QRect(left + _PADDING, band.top(), width - 2 * _PADDING, band.height())
+            cell = QRect(left + PADDING, band.top(), width - 2 * PADDING, band.height())
             if name == FLAG and flag:
                 mark = ("flag", theme.flagged) if flag > 0 else ("close", theme.problem)
                 icon(*mark).paint(painter, cell.adjusted(0, 3, 0, -3))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
@@ -12,9 +12,8 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from decoygui.gui.records import Index
 from decoygui.gui.theme import colours
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 def figure(value: float, digits: int = 3) -> str:

@@ -5,15 +5,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton
 
-from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, allow, tool_button
-from decoygui.gui.files import ask_to_open, ask_to_save
+from decoygui.gui import analysis, exporting
+from decoygui.gui.controls import Choice, allow
+from decoygui.gui.files import ask_to_save
 from decoygui.gui.form import SettingsForm, options_for
-from decoygui.gui.job_queue import Request
+from decoygui.gui.request import Request
+from decoygui.gui.scorers.natives import NativesButton, natives_options
 from decoygui.gui.scorers.scores import score_columns
 from decoygui.gui.scorers.stages import StagePlot
 from decoygui.gui.scorers.target_panel import TargetPanel
-from decoygui.gui.stacking import scrolling
+from decoygui.gui.stacking import scrolling, side_by_side
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.scoring.learner import FitStep, Learner
@@ -21,7 +22,6 @@ from decoygui.scoring.trainable import TRAINABLE
 from decoygui.settings import Settings
 from decoygui.wording import counted
 
-_NATIVES_TIP = "Files or archives of more structures, with no labels, for DL-Pro to pretrain on"
 _NO_ENERGY = "These targets have no score to read as an energy. Import a table of scores first."
 _ENDING = ".scorer"
 
@@ -46,20 +46,21 @@ class FitPanel(TargetPanel):
         self.forms: dict[str, SettingsForm[Settings]] = {
             name: SettingsForm(each.settings()) for name, each in TRAINABLE.items()
         }
-        self.natives: list[Path] = []
-        self.pretrain = tool_button("folder-plus-outline", _NATIVES_TIP, self._ask_for_natives, " ")
+        self.natives = NativesButton()
         self.save = QPushButton("Save…")
         self.rank = QPushButton("Rank with It")
         self.plot = StagePlot()
         self.fitted: Fitted | None = None
         self.losses: dict[str, list[float]] = {}
-        settings = scrolling(self.method, self.column, *self.forms.values(), self.pretrain)
-        self.lay_out(self.columns(settings, self.plot, [21, 21, 30]), self.save, self.rank)
+        settings = scrolling(self.method, self.column, *self.forms.values(), self.natives)
+        self.lay_out(
+            side_by_side({self.picker: 7, settings: 7, self.plot: 10}), self.save, self.rank
+        )
 
         self.save.clicked.connect(lambda: self._save(then_rank=False))
         self.rank.clicked.connect(self._rank)
         bench.jobs.published.connect(self._follow)
-        self.refresh_on(self.state.pool_changed)
+        self.refresh_on(self.state.pool_changed, self.natives.changed)
         self.refresh_on(self.method.currentIndexChanged, self.column.currentIndexChanged)
 
     @property
@@ -69,8 +70,11 @@ class FitPanel(TargetPanel):
     def set_up(self) -> tuple[str, Settings, list[Path]]:
         """The method, its settings, and the natives to pretrain on."""
         method = f"ec:{self.column.currentText()}" if self._kind == "ec" else self._kind
-        natives = self.natives if self._kind == "dl-pro" else []
+        natives = self.natives.paths if self._kind == "dl-pro" else []
         return method, self.forms[self._kind].settings, natives
+
+    def unsaved(self) -> str:
+        return "The scorer that you fitted" if self.fitted and not self.fitted.path else ""
 
     def refresh(self) -> None:
         kind, fitted = self._kind, self.fitted
@@ -78,9 +82,7 @@ class FitPanel(TargetPanel):
             form.setVisible(name == kind)
         column = self.column.offer(score_columns(self.pools), self.column.currentText())
         self.column.setVisible(kind == "ec")
-        self.pretrain.setVisible(kind == "dl-pro")
-        files = counted(len(self.natives), "file")
-        self.pretrain.setText(f"Natives: {files}" if self.natives else "More natives…")
+        self.natives.setVisible(kind == "dl-pro")
 
         why_not = _NO_ENERGY if kind == "ec" and not column else ""
         self.show_status(self.forms[kind], fitted.summary if fitted else "", why_not)
@@ -107,17 +109,13 @@ class FitPanel(TargetPanel):
             self.fitted = Fitted(scorer, method, summary)
 
         words = ["--method", method, *options_for(settings), "-o", f"{self._kind}{_ENDING}"]
-        words += [word for path in natives for word in ("--natives", str(path))]
+        words += natives_options(natives)
         self.losses = {}
         self.submit(f"Fit {title}", work, keep, words)
 
     def _follow(self, request: Request, event: object) -> None:
         if request.topic == self.verb and isinstance(event, FitStep):
             self.losses.setdefault(event.stage, []).append(event.loss)
-
-    def _ask_for_natives(self) -> None:
-        self.natives = ask_to_open(self, "Natives to Pretrain On", several=True)
-        self.refresh_soon()
 
     def _rank(self) -> None:
         assert self.fitted is not None
@@ -145,4 +143,4 @@ class FitPanel(TargetPanel):
             if then_rank and fitted is self.fitted:
                 self._rank()
 
-        self.bench.jobs.submit(f"Save {path.name}", work, done, topic=self.topics[1])
+        exporting.write(self.bench, path, work, done)

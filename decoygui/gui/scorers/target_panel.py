@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from decoygui.gui.controls import Label, allow, row_of
 from decoygui.gui.form import SettingsForm
@@ -22,7 +22,7 @@ class TargetPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.topics = (self.verb, f"{self.verb} output")
+        self.topics = (self.verb,)
         self.picker = TargetPicker(bench)
         self.start = QPushButton(self.verb)
         self.status = Label(wrap=True)
@@ -44,13 +44,6 @@ class TargetPanel(Panel):
         """Call `submit`."""
         raise NotImplementedError
 
-    def columns(self, middle: QWidget, last: QWidget, shares: Sequence[int]) -> QSplitter:
-        splitter = QSplitter()
-        for part in (self.picker, middle, last):
-            splitter.addWidget(part)
-        splitter.setSizes([100 * share for share in shares])
-        return splitter
-
     def lay_out(self, main: QWidget, *buttons: QPushButton) -> None:
         self.body.addWidget(main, 1)
         self.body.addWidget(self.notices)
@@ -71,7 +64,9 @@ class TargetPanel(Panel):
         self.start.setText("Cancel" if request else self.verb)
         allow(self.start, "" if request else why_not)
         if request is not None:
-            self.status.say(f"{request.progress.stage or request.status}…", "muted")
+            self.status.say(
+                request.stage if request is self.bench.jobs.running else "Waiting…", "muted"
+            )
         elif self._finished not in (None, self._whole_set_up()):
             self.status.say(why_not or "The set-up has changed since this result.", "warning")
         else:
@@ -93,7 +88,13 @@ class TargetPanel(Panel):
 
         command = self.picker.targets.command(self.verb.lower(), options)
         request = self.bench.jobs.submit(
-            title, work, done, topic=self.verb, command=command, stoppable=self.stoppable
+            title,
+            work,
+            done,
+            topic=self.verb,
+            command=command,
+            logged=True,
+            stoppable=self.stoppable,
         )
 
     def _whole_set_up(self) -> object:

@@ -1,14 +1,13 @@
 """Choosing the targets to train or judge on."""
 
 from collections.abc import Hashable
-from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from decoygui.gui.controls import Label, allow, row_of, tool_button, tooltip
-from decoygui.gui.files import ask_for_folder
-from decoygui.gui.job_queue import Request, Status
+from decoygui.gui.files import accept_files, ask_for_folder
+from decoygui.gui.request import Request, Status
 from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
 from decoygui.gui.scorers.tick_list import Entry, TickList
 from decoygui.gui.stacking import stack
@@ -71,13 +70,11 @@ class TargetPicker(QWidget):
             self.problem.say(request.problem if request.status is Status.FAILED else "")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for url in event.mimeData().urls():
-            if url.isLocalFile():
-                self.targets.add(Path(url.toLocalFile()))
-        event.accept()
+        for path in accept_files(event):
+            self.targets.add(path)
 
 
 def _entry(key: Hashable, pool: Pool) -> Entry:

@@ -4,10 +4,10 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from decoygui.gui.controls import tooltip
+from decoygui.gui.controls import paint_hint, tooltip
 from decoygui.gui.theme import colours
 
 
@@ -82,9 +82,4 @@ class TickList(QTreeWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.entries:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(colours().muted)
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(
-                    self.viewport().rect().adjusted(8, 0, -8, 0), flags, self._empty_text
-                )
+            paint_hint(self.viewport(), self._empty_text)

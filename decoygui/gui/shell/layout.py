@@ -27,7 +27,7 @@ LOWER = {
     "Clusters": "clusters:ClustersPanel",
     "Neighbours": "neighbours:NeighboursPanel",
     "Jobs": "jobs_panel:JobsPanel",
-    "Log": "jobs_panel:LogPanel",
+    "Log": "log_panel:LogPanel",
 }
 LEFT = {"Pools": "pools_panel:PoolsPanel", "Model": "model.form:ModelForm"}
 RIGHT = {"Structure": "structure.panel:StructurePanel", "Walk": "model.walk:WalkPanel"}

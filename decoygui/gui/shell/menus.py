@@ -4,17 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QMenu
 
 from decoygui.gui import analysis, exporting, inputs
-from decoygui.gui.controls import Label, allow, menu_button, menu_text
+from decoygui.gui.controls import allow, menu_text
 from decoygui.gui.export_dialog import ExportDialog
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.shell import help as help_pages
 from decoygui.gui.shell.layout import LOWER, UPPER
-from decoygui.gui.shell.rank_by import RankBy
+from decoygui.gui.shell.needs import Needs
 from decoygui.gui.shell.tasks_dialog import TasksDialog
 from decoygui.gui.theme import THEMES, icon
 
@@ -30,9 +29,9 @@ class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._bench, self._state = window, window.bench, window.bench.state
         self.actions: dict[str, QAction] = {}  # by their text, without the dots
-        self._needs: list[tuple[QAction, Need, str]] = []
+        self._watched: list[tuple[QAction, Need, str]] = []
+        self._needs = Needs(self._bench)
         self._reasons: dict[Need, str] = {}  # as the actions last gave them
-        self.rank_by = RankBy(self._bench)
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
         self._edit_menu(bar.addMenu("&Edit"))
@@ -42,16 +41,13 @@ class Menus:
         self._help_menu(bar.addMenu("&Help"))
         for menu in bar.findChildren(QMenu):
             menu.setToolTipsVisible(True)
-        window.addToolBar(self._toolbar())
 
     def refresh(self) -> None:
-        reasons = {need: need() for need in {need for _, need, _ in self._needs}}
-        for action, need, tip in self._needs:
+        reasons = {need: need() for need in {need for _, need, _ in self._watched}}
+        for action, need, tip in self._watched:
             if reasons[need] != self._reasons.get(need):
                 allow(action, reasons[need], tip)
         self._reasons = reasons
-        allow(self.export_button, self._no_pool(), "Write a report, a table or models.")
-        self.rank_by.refresh()
 
     def _add(
         self,
@@ -69,46 +65,13 @@ class Menus:
         if picture:
             action.setIcon(icon(picture))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        self._needs.append((action, need, f"{tip} ({shortcut})" if tip and shortcut else tip))
+        self._watched.append((action, need, f"{tip} ({shortcut})" if tip and shortcut else tip))
         return action
-
-    def _no_pool(self) -> str:
-        return "" if self._state.current else "Open models first."
-
-    def _no_selection(self) -> str:
-        return "" if self._state.joined("selected").any() else "Select models first."
-
-    def _no_row(self) -> str:
-        return "" if self._state.row is not None else "Select a model first."
-
-    def _no_flags(self) -> str:
-        return "" if Flag.FLAGGED in self._state.joined("flags") else "No model is flagged."
-
-    def _no_ranking(self) -> str:
-        ranked = self._state.pool is not None and "rank" in self._state.pool.columns
-        return self._no_pool() or ("" if ranked else "The pool is not ranked yet.")
-
-    def _no_native(self) -> str:
-        return "" if self._state.pool and self._state.pool.native else "The pool has no native."
-
-    def _cannot_train(self) -> str:
-        return (
-            analysis.why_not_train(self._state.current) if self._state.current else self._no_pool()
-        )
-
-    def _idle(self) -> str:
-        return (
-            "" if any(each.listed for each in self._bench.jobs.requests) else "No job is running."
-        )
-
-    def _nothing_hidden(self) -> str:
-        hidden = not self._state.joined("visible").all()
-        return "" if hidden else "Every model is in view."
 
     def _file_menu(self, menu: QMenu) -> None:
         add, do, state = partial(self._add, menu), self._window.commands, self._state
         projects = self._window.projects
-        add("New Project", projects.close_all, "Ctrl+N", self._no_pool, tip="Close every pool.")
+        add("New Project", projects.close_all, "Ctrl+N", self._needs.pool, tip="Close every pool.")
         add("Open Project…", projects.ask_to_open, "Ctrl+Alt+O")
         tip = "Open a folder of models, and all the folders inside it."
         add("Open Folder…", do.open_folder, _Keys.Open, picture="folder-open-outline", tip=tip)
@@ -121,32 +84,32 @@ class Menus:
         menu.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
         tip = "Keep the pools, results, models, flags, notes and views in one file."
-        add("Save Project", projects.save, "Ctrl+S", self._no_pool, "content-save-outline", tip)
-        add("Save Project As…", projects.save_as, "Ctrl+Shift+S", self._no_pool)
+        add("Save Project", projects.save, "Ctrl+S", self._needs.pool, "content-save-outline", tip)
+        add("Save Project As…", projects.save_as, "Ctrl+Shift+S", self._needs.pool)
         tip = "Keep every model's original record too, not only those of flagged and top models."
         keep_all = partial(projects.save_as, "all")
-        add("Save Project with All Records…", keep_all, need=self._no_pool, tip=tip)
+        add("Save Project with All Records…", keep_all, need=self._needs.pool, tip=tip)
         menu.addSeparator()
         tip = "Export a report, CASP QA, latent codes or the encoder."
         report, models = (partial(self._export, kind) for kind in ("Report", "Original files"))
-        add("Export Report and More…", report, "Ctrl+Alt+E", self._no_pool, tip=tip)
+        add("Export Report and More…", report, "Ctrl+Alt+E", self._needs.pool, tip=tip)
         tip = "Export chosen models as their own files, superposed, or as a silent file."
-        add("Export Models…", models, "Ctrl+Shift+M", self._no_pool, tip=tip)
+        add("Export Models…", models, "Ctrl+Shift+M", self._needs.pool, tip=tip)
         for text, keys, need, what, rows in (
-            ("Export Table…", "Ctrl+E", self._no_pool, "ranking",
+            ("Export Table…", "Ctrl+E", self._needs.pool, "ranking",
              lambda: exporting.every_row(state.listed)),
-            ("Export Selected Rows…", "Ctrl+Shift+E", self._no_selection, "selection",
+            ("Export Selected Rows…", "Ctrl+Shift+E", self._needs.selection, "selection",
              lambda: state.selections),
-            ("Export Flagged Rows…", "", self._no_flags, "flagged",
+            ("Export Flagged Rows…", "", self._needs.flags, "flagged",
              lambda: exporting.flagged_rows(state.listed)),
         ):  # fmt: skip
             add(text, partial(lambda rows, what: do.export(rows(), what), rows, what), keys, need)
         tip = "Save the plot or structure that you last clicked, as PNG or SVG."
         upper = self._window.workspace.upper_tabs
-        add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+P", self._no_pool, tip=tip)
+        add("Save Plot…", lambda: do.save_plot(upper), "Ctrl+Shift+P", self._needs.pool, tip=tip)
         menu.addSeparator()
-        add("Close Pool", projects.close_pool, "Ctrl+W", self._no_pool)
-        add("Close All Pools", projects.close_all, "Ctrl+Shift+W", self._no_pool)
+        add("Close Pool", projects.close_pool, "Ctrl+W", self._needs.pool)
+        add("Close All Pools", projects.close_all, "Ctrl+Shift+W", self._needs.pool)
         add("Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _export(self, kind: str) -> None:
@@ -166,54 +129,55 @@ class Menus:
         redo.setShortcuts(_Keys.Redo)
         menu.addActions([undo, redo])
         menu.addSeparator()
-        selected, flag = self._no_selection, window.commands.flag
+        selected, flag = self._needs.selection, window.commands.flag
         add(
             "Copy Rows", lambda: exporting.copy(self._bench, state.selections), _Keys.Copy, selected
         )
-        add("Find", window.find_model, _Keys.Find, self._no_pool)
+        add("Find", window.find_model, _Keys.Find, self._needs.pool)
         menu.addSeparator()
-        add("Select All", state.select_all, _Keys.SelectAll, self._no_pool)
+        add("Select All", state.select_all, _Keys.SelectAll, self._needs.pool)
         best = partial(window.commands.on_current, analysis.select_best_five)
         tip = "Select and isolate the best five models that all differ from each other."
-        add("Best Five, All Different", best, "B", self._no_ranking, "podium", tip)
+        add("Best Five, All Different", best, "B", self._needs.ranking, "podium", tip)
         tip = "Show only the selected models."
         add("Isolate", state.isolate, "I", selected, "image-filter-center-focus", tip)
         tip = "Undo Isolate, the search and the filters."
-        add("Show All", state.show_all, "A", self._nothing_hidden, "eye-outline", tip)
+        add("Show All", state.show_all, "A", self._needs.hidden_models, "eye-outline", tip)
         clear = partial(state.select, [])
         add("Clear Selection", clear, "Esc", selected, "selection-off", "Select nothing.")
         menu.addSeparator()
-        add(
-            "Flag",
-            partial(flag, Flag.FLAGGED),
-            "F",
-            selected,
-            "flag-outline",
-            "Flag the selection.",
-        )
+        tip = "Flag the selection."
+        add("Flag", partial(flag, Flag.FLAGGED), "F", selected, "flag-outline", tip)
         add("Reject", partial(flag, Flag.REJECTED), "X", selected, "close", "Reject the selection.")
         tip = "Take the flag or the rejection off the selection."
         add("Unflag", partial(flag, Flag.NONE), "U", selected, "flag-off-outline", tip)
         add(
-            "Write Note", window.write_note, "N", self._no_row, "note-edit-outline", "Write a note."
+            "Write Note",
+            window.write_note,
+            "N",
+            self._needs.row,
+            "note-edit-outline",
+            "Write a note.",
         )
         tip = "Flag the top models, those past a threshold, or the best of each cluster."
-        add("Flag by Rule…", window.flag_by_rule, "R", self._no_ranking, "flag-checkered", tip)
+        add("Flag by Rule…", window.flag_by_rule, "R", self._needs.ranking, "flag-checkered", tip)
 
     def _pool_menu(self, menu: QMenu) -> None:
         add, do, window = partial(self._add, menu), self._window.commands, self._window
-        add("Add Folder…", do.add_folder, need=self._no_pool)
-        add("Add Files…", do.add_files, need=self._no_pool)
+        add("Add Folder…", do.add_folder, need=self._needs.pool)
+        add("Add Files…", do.add_files, need=self._needs.pool)
         tip = "Add columns from a CSV, TSV, XLSX, score.sc or CASP QA file, by model name."
-        add("Join Score Table…", do.join_table, "Ctrl+J", self._no_pool, tip=tip)
+        add("Join Score Table…", do.join_table, "Ctrl+J", self._needs.pool, tip=tip)
         menu.addSeparator()
         tip = "It adds RMSD, GDT, TM-score and lDDT, and never changes a score."
-        add("Set Native…", do.choose_native, "Ctrl+Shift+N", self._no_pool, tip=tip)
-        add("Use Model as Native", do.use_as_native, need=self._no_row)
-        add("See Native's Match", lambda: window.pools_panel().show_match(), need=self._no_native)
+        add("Set Native…", do.choose_native, "Ctrl+Shift+N", self._needs.pool, tip=tip)
+        add("Use Model as Native", do.use_as_native, need=self._needs.row)
+        add(
+            "See Native's Match", lambda: window.pools_panel().show_match(), need=self._needs.native
+        )
         menu.addSeparator()
-        add("Next Pool", partial(self._step, 1), "Ctrl+PgDown", self._no_pool)
-        add("Previous Pool", partial(self._step, -1), "Ctrl+PgUp", self._no_pool)
+        add("Next Pool", partial(self._step, 1), "Ctrl+PgDown", self._needs.pool)
+        add("Previous Pool", partial(self._step, -1), "Ctrl+PgUp", self._needs.pool)
 
     def _step(self, by: int) -> None:
         pools = self._state.pools
@@ -224,7 +188,7 @@ class Menus:
         add, bench = partial(self._add, menu), self._bench
         train = partial(self._window.commands.on_current, analysis.train)
         tip = "Train an autoencoder, with the settings of the Model panel."
-        add("Train", train, "Ctrl+T", self._cannot_train, "play-outline", tip)
+        add("Train", train, "Ctrl+T", self._needs.enough_to_train, "play-outline", tip)
         for text, title in (
             ("Search for a Better Model", "Search"),
             ("Walk Through the Landscape", "Walk"),
@@ -234,7 +198,7 @@ class Menus:
             add(text, partial(bench.panel_wanted.emit, title))
         menu.addSeparator()
         add("Processes and Cluster…", lambda: TasksDialog(bench.jobs, self._window).open())
-        add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", self._idle)
+        add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", self._needs.job)
 
     def _view_menu(self, menu: QMenu) -> None:
         add, window = partial(self._add, menu), self._window
@@ -258,31 +222,3 @@ class Menus:
         self._add(menu, "Guide and Shortcuts", guide, "F1")
         about = self._add(menu, "About decoygui", partial(help_pages.show_about, self._window))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-
-    def _toolbar(self) -> QToolBar:
-        bar, actions = QToolBar("Toolbar", movable=False), self.actions
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.setIconSize(QSize(20, 20))
-        bar.toggleViewAction().setVisible(False)
-        for name, short in (
-            ("Open Folder", "Open"),
-            ("Best Five, All Different", "Best Five"),
-            ("Clear Selection", "Clear"),
-        ):
-            actions[name].setIconText(short)
-        self.export_button = menu_button("export-variant", "", "Export")
-        exports = [each for name, each in actions.items() if name.startswith("Export")]
-        self.export_button.menu().addActions(exports)
-
-        bar.addActions([actions["Open Folder"], actions["Train"]])
-        bar.addSeparator()
-        bar.addWidget(Label(" Rank by "))
-        bar.addWidget(self.rank_by)
-        bar.addAction(actions["Best Five, All Different"])
-        bar.addSeparator()
-        bar.addActions([actions[name] for name in ("Isolate", "Show All", "Clear Selection")])
-        bar.addSeparator()
-        bar.addActions([actions[name] for name in ("Flag", "Reject", "Flag by Rule")])
-        bar.addSeparator()
-        bar.addWidget(self.export_button)
-        return bar

@@ -1,38 +1,41 @@
 """The main window."""
 
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QStatusTipEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from decoygui.gui import analysis
-from decoygui.gui.job_queue import Request, Status
+from decoygui.gui import analysis, exporting
+from decoygui.gui.controls import ask
+from decoygui.gui.files import accept_files
 from decoygui.gui.pools_panel import PoolsPanel
 from decoygui.gui.projects.controller import Projects
 from decoygui.gui.ranking.panel import RankingPanel
 from decoygui.gui.ranking.rules import RuleDialog
+from decoygui.gui.shell.banner import Banner
 from decoygui.gui.shell.commands import Commands
 from decoygui.gui.shell.layout import Workspace
 from decoygui.gui.shell.menus import Menus
 from decoygui.gui.shell.start import StartPage
-from decoygui.gui.shell.status import Banner, StatusBar
+from decoygui.gui.shell.status import StatusBar
+from decoygui.gui.shell.toolbar import Toolbar
 from decoygui.gui.theme import apply_theme
 from decoygui.gui.workbench import Workbench
-from decoygui.jobs.job import Notice
 
-_NOTICES_SHOWN = ("open", "add", "join", "native", "rank", "save project")  # others: the log
 _ROW_ACTIONS = (
-    "Flag",
-    "Reject",
-    "Unflag",
-    "Write Note",
-    "Isolate",
-    "Copy Rows",
-    "Export Models",
-)
+    "Flag", "Reject", "Unflag", "Write Note", "Isolate", "Copy Rows", "Export Models",
+    "Use Model as Native",
+)  # fmt: skip
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +48,9 @@ class MainWindow(QMainWindow):
         self.commands, self.projects = Commands(bench, self), Projects(self)
         self.workspace = Workspace(bench)
         self.menus = Menus(self)
-        self.status, self.banner = StatusBar(bench), Banner()
+        self.toolbar = Toolbar(bench, self.menus.actions)
+        self.addToolBar(self.toolbar)
+        self.status, self.banner = StatusBar(bench), Banner(bench, self.workspace)
         self.setStatusBar(self.status)
         ways = [
             self.menus.actions[name] for name in ("Open Folder", "Open Files", "Try the Example")
@@ -73,10 +78,6 @@ class MainWindow(QMainWindow):
             signal.connect(self._refresh_soon)
         state.pools_changed.connect(self._turn_page)
         bench.panel_wanted.connect(self._bring_forward)
-        for queue in (bench.jobs, bench.lookups):
-            queue.published.connect(self._show_notice)
-            queue.ended.connect(self._show_outcome)
-            queue.started.connect(self._clear_banner)
         bench.jobs.published.connect(partial(analysis.show_first_order, bench))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -94,6 +95,7 @@ class MainWindow(QMainWindow):
         names = (pool.name if pool is not None else "", self.projects.title, "decoygui")
         self.setWindowTitle(" – ".join(filter(None, names)))
         self.menus.refresh()
+        self.toolbar.refresh()
         analysis.train_by_itself(self.bench)
 
     def _turn_page(self) -> None:
@@ -145,9 +147,7 @@ class MainWindow(QMainWindow):
         self.menus.refresh()
         menu = QMenu(self, toolTipsVisible=True)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions(
-            [self.menus.actions[name] for name in (*_ROW_ACTIONS, "Use Model as Native")]
-        )
+        menu.addActions([self.menus.actions[name] for name in _ROW_ACTIONS])
         menu.popup(self.ranking_panel().table.viewport().mapToGlobal(position))
 
     def use_theme(self, theme: str) -> None:
@@ -159,19 +159,6 @@ class MainWindow(QMainWindow):
         if self.theme == "system":
             apply_theme(self.theme)
 
-    def _clear_banner(self, request: Request) -> None:
-        self.banner.clear(None if request.topic == "open" else request.topic)
-
-    def _show_notice(self, request: Request, event: object) -> None:
-        if isinstance(event, Notice) and request.topic in _NOTICES_SHOWN:
-            self.banner.say(event.text, "warning", request.topic)
-
-    def _show_outcome(self, request: Request) -> None:
-        if request.status is Status.FAILED and not self.workspace.shows(request.topic):
-            self.banner.say(f"{request.title} failed. {request.problem}", "problem", request.topic)
-        elif request.status is Status.DONE and request.topic in ("export", "save project"):
-            self.status.tip.setText(f"{request.title} is done.")
-
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QStatusTipEvent):
             self.status.tip.setText(event.tip())
@@ -179,23 +166,31 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete it
-            event.accept()
+        accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        urls = event.mimeData().urls()
-        self.commands.take([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        self.commands.take(accept_files(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.bench.finish_exports()
-        if not self.projects.may_drop(self.bench.state.pools):
+        exporting.finish(self.bench.lookups)
+        if not (self.projects.may_drop(self.bench.state.pools) and self._may_drop_panels()):
             event.ignore()
             return
         self.bench.preferences.setValue("geometry", self.saveGeometry())
         if self._has_worked:
             self.workspace.remember(self.bench.preferences)
         self.bench.trains_by_itself = False
-        self.bench.jobs.cancel_all()
+        for request in self.bench.requests:
+            if request.topic != exporting.TOPIC:
+                self.bench.cancel(request)
+        exporting.finish(self.bench.jobs)
+
+    def _may_drop_panels(self) -> bool:
+        buttons = QMessageBox.StandardButton
+        for title, slot in self.workspace.slots.items():
+            if slot.built and (work := slot.built.unsaved()):
+                self._bring_forward(title)
+                text = f"{work} is not saved, and would be lost."
+                if ask(self, text, buttons.Discard | buttons.Cancel) != buttons.Discard:
+                    return False
+        return True

@@ -10,7 +10,7 @@ from decoygui.columns import Better, Column, Role
 from decoygui.geometry.chains import best_order
 from decoygui.geometry.overlay import overlay
 from decoygui.geometry.superposition import rmsd
-from decoygui.gui.colouring import GREY
+from decoygui.gui.colouring import GREY, rgba
 from decoygui.gui.structure import schemes
 from decoygui.gui.structure.legend import Legend
 from decoygui.gui.structure.scene import Shape
@@ -46,7 +46,7 @@ class Comparison:
             self.ca[alike] = overlay(self.ca[alike], self.masks[alike], ca[order], mask[order])
         away = np.linalg.norm(self.ca - ca[orders], axis=2)
         away[~(self.masks & mask[orders])] = np.nan
-        grey = np.repeat(schemes.rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
+        grey = np.repeat(rgba([GREY], _REFERENCE_ALPHA), len(mask), axis=0)
         self.reference = Shape(pool.residues, ca[orders[0]], mask[orders[0]], grey)
         self.columns = {
             name: column.sliced(self.rows)

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QSizePolicy
-
-from decoygui.gui.controls import Label
+from decoygui.gui.controls import ShortLabel
 from decoygui.gui.structure.strip import ResidueStrip
 from decoygui.gui.structure.viewer import StructureViewer
 
 
-class Readout(Label):
+class Readout(ShortLabel):
     """Says what is under the pointer, and `hint` while nothing is."""
 
     def __init__(self, strip: ResidueStrip, viewers: Sequence[StructureViewer], hint: str) -> None:
         super().__init__(hint, "muted")
         self._strip, self._viewers, self._hint = strip, viewers, hint
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         strip.hovered.connect(self.point)
         for viewer in viewers:
             viewer.hovered.connect(self._point_in_viewer)

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from decoygui.arrays import Floats
-from decoygui.gui.controls import Choice, row_of, tool_button, tooltip
+from decoygui.gui.controls import LastingChoice, row_of, tool_button, tooltip
 from decoygui.gui.panel import Panel
-from decoygui.gui.state import State
+from decoygui.gui.stacking import stack
 from decoygui.gui.structure.comparison import Comparison
 from decoygui.gui.structure.hover import Readout
 from decoygui.gui.structure.pair_map import PairMap, aligned_errors, differences, distances
@@ -29,22 +29,17 @@ _NO_PAE = "No PAE came with this model. If its predictor wrote one, open the who
 _Pae = tuple[object, Floats | str]  # whose it is, and its values or why there are none
 
 
-def shown_row(state: State) -> int:
-    """The current model; until there is one, the best, or the first."""
-    return int(next(iter(state.top_rows(1)), 0)) if state.row is None else state.row
-
-
 class StructurePanel(Panel):
     topics = ("pae",)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.colour = Choice("What the colours of the cartoon stand for", 5)
+        self.colour = LastingChoice("What the colours of the cartoon stand for", 5)
         self.over = QCheckBox("Over")
         self.over.setChecked(True)
         self.over.setToolTip(tooltip("Draw the reference too, in grey"))
-        self.reference = Choice("What the selection is superposed on and compared with", 6)
-        self.map_kind = Choice(
+        self.reference = LastingChoice("What the selection is superposed on and compared with", 6)
+        self.map_kind = LastingChoice(
             "C-alpha distances; how they differ from the reference's (red is further apart); "
             "or the aligned error, where the predictor wrote one",
             8,
@@ -53,13 +48,12 @@ class StructurePanel(Panel):
         self.strip = ResidueStrip("Residues")
         self.map = PairMap("Distance map")
         self.readout = Readout(self.strip, [self.viewer], "")
-        self._wanted: dict[Choice, str] = {}  # the user's choices, which outlast pools without them
+        self._choices = (self.colour, self.reference, self.map_kind)
         self._framed: object = None
         self._pae: _Pae = (None, "")
         self._lay_out()
 
-        for choice in (self.colour, self.reference, self.map_kind):
-            choice.currentTextChanged.connect(lambda text, of=choice: self._choose(of, text))
+        self.refresh_on(*(choice.chosen for choice in self._choices))
         self.map.hovered.connect(self.readout.point)
         self.refresh_on(self.state.pool_changed, self.state.selection_changed, self.over.toggled)
 
@@ -70,14 +64,7 @@ class StructurePanel(Panel):
         for choice in (self.colour, self.reference):
             top.setStretchFactor(choice, 1)
         self.body.addLayout(top)
-        below = QWidget()
-        lower = QVBoxLayout(below)
-        lower.setSpacing(4)
-        lower.setContentsMargins(0, 0, 0, 0)
-        header = row_of(self.map_kind)
-        header.addWidget(self.readout, 1)
-        lower.addLayout(header)
-        lower.addWidget(self.map)
+        stack(below := QWidget(), row_of(self.map_kind, self.readout), self.map)
         splitter = QSplitter(Qt.Orientation.Vertical)
         stretches: dict[QWidget, int] = {self.viewer: 3, self.strip: 0, below: 1}
         for index, (part, stretch) in enumerate(stretches.items()):
@@ -88,7 +75,7 @@ class StructurePanel(Panel):
 
     def refresh(self) -> None:
         pool = self.state.pool
-        for control in (self.colour, self.over, self.reference, self.map_kind):
+        for control in (self.over, *self._choices):
             control.setEnabled(pool is not None)
         self.readout.point([], "")
         if pool is None:
@@ -98,7 +85,7 @@ class StructurePanel(Panel):
             self.map.say("The distances between residues")
             return
         comparison = self._compare(pool)
-        scheme = self._offer(self.colour, comparison.schemes)
+        scheme = self.colour.offer(comparison.schemes)
         shapes, legend = comparison.coloured(scheme)
         if self.over.isChecked() and not comparison.is_reference:
             shapes, legend = comparison.with_reference(shapes, legend)
@@ -113,13 +100,12 @@ class StructurePanel(Panel):
         self._draw_map(comparison, shapes[0])
 
     def _compare(self, pool: Pool) -> Comparison:
-        top = self.state.top_rows(1).tolist()
-        references = [*([NATIVE] if pool.native else []), BEST if top else FIRST]
-        reference, best = self._offer(self.reference, references), next(iter(top), 0)
-        current = shown_row(self.state)
-        others = self.state.selection
+        is_ranked = "rank" in pool.columns
+        references = [*([NATIVE] if pool.native else []), BEST if is_ranked else FIRST]
+        reference, best = self.reference.offer(references), self.state.best_row
+        current, others = self.state.shown_row, self.state.selection
         others = others[others != current]
-        if top:
+        if is_ranked:
             others = others[np.argsort(pool["rank"][others])]
         rows = [current, *others[: MOST_MODELS - 1].tolist()]
         return Comparison(pool, rows, None if reference == NATIVE else best, reference)
@@ -131,7 +117,7 @@ class StructurePanel(Panel):
         return lines
 
     def _draw_map(self, comparison: Comparison, shape: Shape) -> None:
-        kind = self._offer(self.map_kind, [DISTANCES, DIFFERENCE, PAE])
+        kind = self.map_kind.offer([DISTANCES, DIFFERENCE, PAE])
         if kind == DISTANCES:
             self.map.show_pairs(shape.residues, distances(shape))
         elif kind == PAE:
@@ -160,21 +146,13 @@ class StructurePanel(Panel):
         self.refresh_soon()
 
     def view(self) -> dict[str, Any]:
-        choices = (self.colour, self.reference, self.map_kind)
-        return {"over": self.over.isChecked(), "wanted": [self._wanted.get(c, "") for c in choices]}
+        wanted = [next(iter(each.wishes), "") for each in self._choices]
+        return {"over": self.over.isChecked(), "wanted": wanted}
 
     def show_view(self, view: dict[str, Any]) -> None:
-        choices = (self.colour, self.reference, self.map_kind)
-        self._wanted = dict(zip(choices, view["wanted"], strict=True))
+        for choice, name in zip(self._choices, view["wanted"], strict=True):
+            choice.choose(name)
         self.over.setChecked(view["over"])
-        self.refresh_soon()
-
-    def _offer(self, choice: Choice, names: list[str]) -> str:
-        return choice.offer(names, self._wanted.get(choice, ""))
-
-    def _choose(self, choice: Choice, text: str) -> None:
-        self._wanted[choice] = text
-        self.refresh_soon()
 
 
 def _read_pae(pool: Pool, row: int) -> _Pae:

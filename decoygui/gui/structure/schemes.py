@@ -8,7 +8,7 @@ import pyqtgraph as pg
 
 from decoygui.arrays import Bytes
 from decoygui.columns import Better, Column
-from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers
+from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers, rgba
 from decoygui.gui.structure.legend import Legend
 from decoygui.residues import Residues
 
@@ -23,11 +23,6 @@ _PLDDT_BANDS = (
     ("70–90", "#65cbf3"),
     ("> 90", "#0053d6"),
 )
-
-
-def rgba(names: Sequence[str], alpha: int = 255) -> Bytes:
-    """(names, 4), from colours such as ``#0053d6``."""
-    return np.array([[*bytes.fromhex(name[1:]), alpha] for name in names], np.uint8)
 
 
 def by_position(residues: Residues) -> tuple[Bytes, Legend]:

@@ -9,9 +9,10 @@ from PySide6.QtCore import QPointF, QRectF
 from decoygui.arrays import Bools, Bytes, Floats, Ints
 from decoygui.columns import Column
 from decoygui.geometry.secondary_structure import Secondary, secondary_structure, stretches
+from decoygui.gui.colouring import rgba
 from decoygui.gui.structure.residue_plot import ResiduePlot
 from decoygui.gui.structure.scene import Shape
-from decoygui.gui.structure.schemes import rgba, title_of
+from decoygui.gui.structure.schemes import title_of
 from decoygui.gui.theme import colours
 
 _BAR_PIXELS = 100  # rows of the image; the track of helices and strands lies under them

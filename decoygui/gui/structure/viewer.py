@@ -18,10 +18,11 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from decoygui.arrays import Floats
-from decoygui.gui.pictures import Canvas, ask_to_save_picture, save_picture
+from decoygui.gui.controls import paint_hint
+from decoygui.gui.pictures import Canvas, ask_to_save_picture, picture_menu, save_picture
 from decoygui.gui.structure.camera import Camera
 from decoygui.gui.structure.legend import Legend, write
 from decoygui.gui.structure.picture import Picture
@@ -138,8 +139,6 @@ class StructureViewer(QWidget):
         painter.setPen(theme.muted)
         if cartoon is None:
             painter.fillRect(self.rect(), theme.base)
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(area, flags, self.empty_text)
             return
         painter.drawImage(self.rect(), cartoon)
         self.legend.paint(painter, area)
@@ -167,6 +166,8 @@ class StructureViewer(QWidget):
             if self.hasFocus():
                 painter.setPen(colours().accent)
                 painter.drawRect(self.rect())
+        if self.empty_text:
+            paint_hint(self, self.empty_text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
@@ -215,9 +216,6 @@ class StructureViewer(QWidget):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Fit to View", self.fit)
+        menu = picture_menu(self, self.fit, self.ask_to_save)
         menu.addAction("Copy Picture", lambda: QApplication.clipboard().setImage(self.image()))
-        menu.addAction("Save as PNG or SVG…", self.ask_to_save)
         menu.popup(event.globalPos())

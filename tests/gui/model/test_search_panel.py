@@ -29,7 +29,7 @@ def trials(monkeypatch):
 
 @pytest.fixture
 def panel(bench, open_pool, pool, show, monkeypatch, tmp_path):
-    monkeypatch.setattr(module.platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(module, "cache_folder", lambda: tmp_path)
     open_pool(bench, pool)
     return show(SearchPanel(bench))
 

@@ -30,7 +30,7 @@ def test_a_drawn_line_is_hopped_selected_and_exported(
     monkeypatch.setattr(module, "ask_to_save", lambda *_: tmp_path / "walk.pdb")
     panel.steps.setValue(3)
     mapped.line = ("pca", (1, 0), mapped.pool.embeddings["pca"][[14, 10], ::-1])
-    bench.state.line_drawn.emit(*mapped.line)
+    bench.state.line_drawn.emit()
     finish(bench)
     assert panel.player.walk.rows.tolist() == [14, 12, 10]
     panel.player.slider.setValue(2)

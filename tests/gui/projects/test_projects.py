@@ -97,7 +97,7 @@ def test_a_project_brings_back_marks_and_views_and_computes_nothing(ranked, seco
 
 
 def test_the_first_format_opens_with_its_models(window, path, tmp_path, monkeypatch):
-    monkeypatch.setattr("decoygui.gui.projects.restoring.user_data_path", tmp_path.joinpath)
+    monkeypatch.setattr("decoygui.gui.projects.restoring.cache_folder", lambda: tmp_path)
     project = projects.open_project(FIRST_VERSION)
     # Placing the native would import Keras.
     projects.save_project(replace(project, pools=[replace(project.pools[0], native=None)]), path)

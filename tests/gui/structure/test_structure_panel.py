@@ -14,6 +14,7 @@ from decoygui.gui.structure.panel import MOST_MODELS, StructurePanel
 from decoygui.native import Native
 from decoygui.problems import Problem
 from tests.gui.pixels import coloured_like, drag, hover, pixels, place
+from tests.gui.using import pick
 from tests.pools import pool_of, random_chain
 from tests.ubiquitin import in_two_chains, ubiquitin, ubiquitin_pool
 
@@ -35,8 +36,7 @@ def panel_on(bench, show, open_pool, finish):
 @pytest.fixture
 def choose(bench, finish):
     def choose(choice, text):
-        assert choice.findText(text) >= 0
-        choice.setCurrentText(text)
+        pick(choice, text)
         finish(bench)
 
     return choose

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
+from decoygui.gui.colouring import rgba
 from decoygui.gui.structure import picture, renderers
 from decoygui.gui.structure.facets import FacetRenderer
 from decoygui.gui.structure.scene import Shape
-from decoygui.gui.structure.schemes import rgba
 from decoygui.gui.structure.viewer import StructureViewer
 from decoygui.gui.theme import DARK, apply_theme
 from decoygui.residues import Residues
