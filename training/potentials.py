@@ -17,21 +17,22 @@ _LEAST_RESIDUES = 40  # shorter chains are mostly held in shape by something els
 
 def count(structures: Iterable[tuple[str, Residues, Floats]]) -> Counts:
     pairs, cells = atom_pairs.pair_table(), np.zeros(trace.STARTS[-1])
-    lengths, radii, totals = [], [], [0.0]
+    sequences, radii, totals = [], [], [0.0]
     for _, residues, atoms in structures:
         types = atom_pairs.atom_types(residues.sequence)
         if len(residues) < _LEAST_RESIDUES or share_of_atoms(atoms, types) < LEAST_ATOMS:
             continue
         atom_pairs.count_pairs(atoms, types, pairs)
         trace.count_trace(atoms[:, CA], trace.residue_types(residues.sequence), cells)
-        lengths.append(len(residues))
+        sequences.append(residues.sequence)
         radii.append(np.sqrt(np.nanvar(atoms.reshape(-1, 3), axis=0).sum()))
         totals.append(float(pairs[:, :, :-1].sum(dtype=float)))
     ordered = pairs[:, :, :-1].astype(np.int64)
     return Counts(
         atom_pairs=ordered + ordered.transpose(1, 0, 2),
         trace_cells=cells.astype(np.int32),
-        lengths=np.array(lengths),
+        sequences=sequences,
+        lengths=np.array(list(map(len, sequences))),
         gyration_radii=np.round(radii, 2),
         pair_totals=np.diff(totals).astype(np.int64),
     )

@@ -33,7 +33,9 @@ def _matches(queries: Sequence[str], others: Sequence[str]) -> list[list[int]]:
 
 
 def is_among(sequences: Sequence[str], others: Sequence[str]) -> Bools:
-    return np.array([bool(found) for found in _matches(sequences, others)], bool)
+    """`others` may be thousands, so it is the few `sequences` that are indexed."""
+    found = [number for numbers in _matches(others, sequences) for number in numbers]
+    return np.isin(np.arange(len(sequences)), found)
 
 
 def protein_numbers(sequences: Sequence[str]) -> Ints:

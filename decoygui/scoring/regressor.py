@@ -90,10 +90,10 @@ class Regressor(RegressorSettings, Learner):
     def learn(self, examples: Sequence[Example]) -> Self:
         """Fit what holds for any protein."""
         rmsd = np.concatenate([each.rmsd[each.usable] for each in examples])
-        if len(rmsd) < _FEWEST_LABELS:
+        if (count := len(np.unique(rmsd))) < _FEWEST_LABELS:  # copies of a model teach nothing
             raise CannotLearn(
-                f"Only {len(rmsd)} complete models have an RMSD, and {_FEWEST_LABELS} are needed. "
-                "Label more models, or add pools."
+                f"It takes {_FEWEST_LABELS} complete models with different RMSDs, and there are "
+                f"{count}. Label more models, or add pools."
             )
         self.cap_ = self.cap or max(float(np.percentile(rmsd, _CAP_PERCENTILE)), 0.1)
         self.fit_ = self._solve(examples, [self._inputs(each.features) for each in examples])

@@ -93,6 +93,8 @@ class WindowClassifier(WindowSettings, Learner):
         job.stage("Classifying distance matrices", len(pool))
         chunk = ENTRIES_AT_ONCE // max(len(pool.residues), self.width) ** 2
         spread(work, len(pool), min(max(chunk, 1), 128), job)
+        # Rounding depends on a model's place in its chunk, and a copy must not pass its original.
+        chances[:] = chances[pool.first_copy]
         if self.mode == "chain":
             chances *= self._allowance(pool.mask.mean(axis=1))
         chances *= hands > 0

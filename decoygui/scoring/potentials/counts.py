@@ -20,6 +20,7 @@ _TRIANGLE = np.triu_indices(len(TYPES))
 class Counts:
     atom_pairs: Ints  # (TYPES, TYPES, BINS), symmetric
     trace_cells: Ints  # as `trace.TERMS` lays them out
+    sequences: list[str]  # of the natives
     # The reference states depend on the natives' sizes:
     lengths: Ints  # (natives,) residues
     gyration_radii: Floats  # (natives,) angstroms
@@ -28,14 +29,16 @@ class Counts:
     def write(self, path: Path) -> None:
         # Half of the table, bin by bin and in steps, compresses to a third.
         steps = np.diff(self.atom_pairs[_TRIANGLE].T, axis=0, prepend=0).astype(np.int32)
-        write_saved(Saved(_KIND, {}, vars(self) | {"atom_pairs": steps}), path)
+        arrays = vars(self) | {"atom_pairs": steps}
+        write_saved(Saved(_KIND, {"sequences": arrays.pop("sequences")}, arrays), path)
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        arrays = dict(read_saved(path, _KIND).arrays)
+        saved = read_saved(path, _KIND)
+        arrays = dict(saved.arrays)
         pairs = np.zeros((len(TYPES), len(TYPES), BINS), np.int64)
         pairs[_TRIANGLE] = pairs[_TRIANGLE[::-1]] = arrays.pop("atom_pairs").cumsum(axis=0).T
-        return cls(pairs, **arrays)
+        return cls(pairs, sequences=saved.facts["sequences"], **arrays)
 
 
 @cache

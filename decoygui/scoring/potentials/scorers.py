@@ -34,6 +34,11 @@ class Potential(Scorer):
     column: ClassVar[str]
     title: ClassVar[str]
 
+    @property
+    def trained_on_(self) -> list[str]:
+        """The sequences of the natives that were counted."""
+        return shipped_counts().sequences
+
     def _predict(self, pool: Pool, job: Job) -> Scores:
         job.stage(f"Scoring with the {self.title}-style potential", len(pool))
         measure = self._measure(pool)

@@ -9,6 +9,7 @@ from scipy.stats import spearmanr
 from decoygui.amino_acids import CA, CB
 from decoygui.columns import Better, Role
 from decoygui.residues import Residues
+from decoygui.scoring.evaluation.doubts import TrainedOnTarget, doubts
 from decoygui.scoring.potentials.scorers import Dfire, Dope, OpusCa, Rw, UnscoredModels
 from decoygui.workflows.load import load_all
 from tests.io.scores.outputs import listening
@@ -103,3 +104,10 @@ def test_real_models_are_ordered_as_the_real_program_orders_them(real_data, kind
     folder = real_data / "pools" / "test" / "casp12-domains" / "T0860D1"
     pool = load_all(folder / "models.tar.xz", scores=folder / "peers.tsv").pools[0]
     assert spearmanr(kind().predict(pool).score, -pool[program]).statistic > 0.9
+
+
+def test_an_evaluation_on_a_counted_native_is_doubted():
+    lysozyme = "KVFGRCELAAAMKRHGLDNYRGYSLGNWVCAAKFESNFNTQATNRNTDGSTDYGILQINSRWWCNDGRTP"
+    pools = [replace(noisy_pool(3, 70), residues=Residues.single_chain(lysozyme)), noisy_pool()]
+    (notice,) = doubts({"potential": Dfire()}, pools, targets=9, left_out=0)
+    assert isinstance(notice, TrainedOnTarget) and "1 of the 2 pools" in notice.text
