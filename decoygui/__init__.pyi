@@ -20,6 +20,7 @@ from .jobs.compiling import compiling_shown as compiling_shown
 from .jobs.job import Cancelled as Cancelled
 from .jobs.job import Job as Job
 from .jobs.settings import TaskSettings as TaskSettings
+from .jobs.worker import Worker as Worker
 from .pool import Pool as Pool
 from .problems import Problem as Problem
 from .reports.formats import ExportSettings as ExportSettings

@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from decoygui.cli import options, targets
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.scoring.trainable import NAMES, TRAINABLE, is_trainable
 from decoygui.settings import Settings
 
@@ -46,4 +46,4 @@ def command(
     with terminal_job() as job:
         scorer = fit(targets.pools_of(paths, job), method, settings, natives, job)
     save_scorer(scorer, output)
-    click.echo(f"Wrote {output}", err=True)
+    tell(f"Wrote {output}")

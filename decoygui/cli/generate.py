@@ -7,7 +7,7 @@ import click
 
 import decoygui
 from decoygui.cli import options
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.geometry.generation.settings import GenerateSettings
 
 
@@ -27,4 +27,4 @@ def command(native: Path, count: int, output: Path, **settings: Any) -> None:
     """They are made from the answer, so they cannot show how well a method selects real models."""
     with terminal_job() as job:
         decoygui.generate(native, count, output, GenerateSettings(**settings), job)
-    click.echo(f"Wrote {count:,} generated decoys to {output}", err=True)
+    tell(f"Wrote {count:,} generated decoys to {output}")

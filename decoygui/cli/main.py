@@ -3,6 +3,8 @@
 import atexit
 import gc
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
@@ -61,6 +63,10 @@ class Commands(click.Group):
             raise click.ClickException(str(problem)) from problem
         except MemoryError as error:
             raise click.ClickException("Out of memory. Try fewer models at a time.") from error
+        except BrokenPipeError:
+            raise  # as after `| head`, which click ends quietly
+        except OSError as error:  # such as a full disk behind standard output
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(
@@ -81,3 +87,5 @@ def main(context: click.Context) -> None:
         from decoygui.cli.interrupts import interruptible
 
         context.with_resource(interruptible())
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
+            sys.stdout.reconfigure(errors="backslashreplace")

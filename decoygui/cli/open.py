@@ -10,7 +10,7 @@ import click
 
 from decoygui.cli import options, rank
 from decoygui.cli.interrupts import interruptible
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.problems import Problem
 
 
@@ -34,7 +34,7 @@ def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None
     from decoygui.workflows.example import EXAMPLE_NATIVE, example_path
 
     context.with_resource(interruptible())
-    click.echo("There is no display, so the example is ranked here.", err=True)
+    tell("There is no display, so the example is ranked here.")
     with terminal_job() as job:
         example = example_path(job)
     result = Path("example-ranking.csv").resolve()

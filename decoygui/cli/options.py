@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from decoygui.io.output import CannotWrite
+from decoygui.io.output import CannotWrite, require_writable
 from decoygui.reports import formats
 from decoygui.settings import Setting, Settings
 
@@ -41,6 +41,7 @@ class Output(click.ParamType[Path | str]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
+        require_writable(value)
         if not self._takes_project or Path(value).suffix.lower() != formats.PROJECT:
             _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
         if not self._endings:

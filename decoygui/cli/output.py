@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.reports.formats import ARRAYS, PROJECT, ExportSettings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def deliver(
         else:
             refuse_inputs(path, loaded.pools if loaded else [])
             write_table(table, path)
-        click.echo(f"Wrote {path}", err=True)
+        tell(f"Wrote {path}")
 
 
 def deliver_pools(
@@ -55,4 +55,4 @@ def deliver_pools(
     with terminal_job() as job:
         export(loaded, outputs, settings, job)
     for path in outputs:
-        click.echo(f"Wrote {path}", err=True)
+        tell(f"Wrote {path}")

@@ -11,6 +11,7 @@ from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
+from decoygui.jobs.job import Notice
 from decoygui.jobs.settings import TaskSettings
 from decoygui.reports.formats import ExportSettings
 from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
@@ -46,6 +47,7 @@ def command(
     **chosen: Any,
 ) -> None:
     """The default method also trains an autoencoder, for each model's reconstruction error."""
+    from decoygui.reports.quality import NO_CONSENSUS, is_ranked_by_itself
     from decoygui.scoring.verdicts import verdicts
     from decoygui.workflows.rank import FEWEST_TO_TRAIN
     from decoygui.workflows.rank_many import analyse_all
@@ -64,4 +66,6 @@ def command(
         for pool in pools[:_POOLS_REMARKED_ON]:
             for verdict in verdicts(pool):
                 job.publish(replace(verdict, text=f"{pool.name}: {verdict.text}"))
+            if is_ranked_by_itself(pool):
+                job.publish(Notice(f"{pool.name}: {NO_CONSENSUS}"))
     deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -21,6 +21,12 @@ def terminal_job(tasks: TaskSettings | None = None) -> Iterator[Job]:
         job.cancelled = interrupted
         with compiling_shown(job):
             yield job
+
+
+def tell(text: str) -> None:
+    """One line on standard error. A log on a full disk must not end the work."""
+    with suppress(OSError):
+        click.echo(text, err=True)
 
 
 def _warm_up() -> None:
@@ -68,12 +74,12 @@ def _log() -> Iterator[Callable[[object], None]]:
     def show(event: object) -> None:
         nonlocal is_told
         if isinstance(event, Notice):
-            click.echo(event.text, err=True)
+            tell(event.text)
         elif isinstance(event, Compiling) and not is_told:
-            click.echo(f"{event.text}...", err=True)
+            tell(f"{event.text}...")
             is_told = True
         elif isinstance(event, Progress) and event.done == 0:
-            click.echo(f"{event.stage}...", err=True)
+            tell(f"{event.stage}...")
             is_told = False
 
     yield show

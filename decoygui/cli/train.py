@@ -10,7 +10,7 @@ import click
 import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.embedding.settings import TrainSettings
 from decoygui.jobs.job import Job
 from decoygui.reports.formats import ENCODER, PROJECT
@@ -47,7 +47,7 @@ def command(
         if output is not None:
             _save(training, loaded, output, job)
     if output is not None:
-        click.echo(f"Wrote {output}", err=True)
+        tell(f"Wrote {output}")
     click.echo(json.dumps(_facts(training, settings), indent=2) if as_json else _summary(training))
 
 

@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from decoygui.cli import options
 from decoygui.cli.embed import embedding_option, map_of
 from decoygui.cli.inputs import load_inputs
-from decoygui.cli.terminal import terminal_job
+from decoygui.cli.terminal import tell, terminal_job
 from decoygui.embedding.map_settings import MapSettings, WalkSettings, point_of
 
 
@@ -63,4 +63,4 @@ def command(
         pool = only_pool(load_inputs(paths, job, native, (), residues))
         walked = walk(map_of(pool, settings, embedding, job), route, line, through, job)
     export_walk(walked, output)
-    click.echo(f"{walked.title}: wrote {len(walked)} to {output}", err=True)
+    tell(f"{walked.title}: wrote {len(walked)} to {output}")

@@ -37,7 +37,10 @@ class Autoencoder(TrainSettings, Reconstructor):
     def _fit(self, prepared: Prepared, job: Job) -> None:
         job.stage("Finding principal components")
         pca = PCA(self.latent, self.seed).fit_prepared(prepared, job)
-        self.learned_, self.history_ = job.offload(_train, self._lesson(prepared, pca, job))
+        lesson = self._lesson(prepared, pca, job)
+        if job.worker is not None:
+            job.worker.make_room_for((lesson.layout.graph(), self.dropout, self.batch_size))
+        self.learned_, self.history_ = job.offload(_train, lesson)
         self.pca_ = pca
 
     def _lesson(self, prepared: Prepared, pca: PCA, job: Job) -> Lesson:

@@ -16,6 +16,16 @@ class CannotWrite(Problem):
     pass
 
 
+def require_writable(path: str | os.PathLike[str]) -> None:
+    """So that a long job does not find out only at its end."""
+    whole = Path(path).resolve()
+    start = whole if whole.is_dir() else whole.parent
+    folder = next(each for each in (start, *start.parents) if os.path.lexists(each))
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        cause = "is read-only" if folder.is_dir() else "is not a folder"
+        raise CannotWrite(f"Cannot write {path}: {folder} {cause}. Write it elsewhere.")
+
+
 @contextmanager
 def replacing(
     path: str | os.PathLike[str], guard: Callable[[], AbstractContextManager[None]] = nullcontext
@@ -57,7 +67,7 @@ def _draft_folder(parent: Path, wanted: str | os.PathLike[str]) -> Iterator[Path
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise CannotWrite(
-            f"Cannot write {wanted}: {cause}. Nothing was replaced. Try again, or write elsewhere."
+            f"Cannot write {wanted}: {cause}. What was there is unchanged. Write it elsewhere."
         ) from error
 
 

@@ -3,9 +3,12 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from decoygui.jobs.settings import TaskSettings
+
+if TYPE_CHECKING:
+    from decoygui.jobs.worker import Worker
 
 Result = TypeVar("Result")
 
@@ -28,19 +31,13 @@ class Notice:
     text: str
 
 
-class Executor(Protocol):
-    def start(self) -> None: ...
-
-    def run(self, job: "Job", function: Callable[..., Result], *args: Any) -> Result: ...
-
-
 class Job:
     """Passes `Progress`, `Notice` and partial results to a listener, on the working thread."""
 
     def __init__(
         self,
         listener: Callable[[object], None] | None = None,
-        worker: Executor | None = None,
+        worker: "Worker | None" = None,
         tasks: TaskSettings | None = None,
     ) -> None:
         self.cancelled = threading.Event()

@@ -11,33 +11,28 @@ from decoygui.jobs import threads
 from decoygui.jobs.job import Job
 from decoygui.jobs.worker import Worker, WorkerDied
 
-_GRAPHS_PER_WORKER = 16  # TensorFlow never frees what it has compiled
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS")
 
 
 class Processes:
     def __init__(self, workers: Sequence[Worker], shared: Sequence[Any]) -> None:
         self._shared, self._count = shared, len(workers)
-        self._idle: SimpleQueue[tuple[Worker, set[Hashable]]] = SimpleQueue()
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in workers:
-            self._idle.put((worker, set()))
+            self._idle.put(worker)
 
     def room(self) -> int:
         return self._count
 
     def run(self, job: Job, function: Callable[..., Any], task: Any, graph: Hashable) -> Any:
-        worker, graphs = self._idle.get()
+        worker = self._idle.get()
         try:
-            if graph not in graphs and len(graphs) == _GRAPHS_PER_WORKER:
-                worker.close()
-                graphs.clear()
-            graphs.add(graph)
-            try:
-                return worker.run(job, function, task, *self._shared)
-            except WorkerDied:  # perhaps for the memory that another task took
-                return worker.run(job, function, task, *self._shared)
+            worker.make_room_for(graph)
+            return worker.run(job, function, task, *self._shared)
+        except WorkerDied:  # perhaps for the memory that another task took
+            return worker.run(job, function, task, *self._shared)
         finally:
-            self._idle.put((worker, graphs))
+            self._idle.put(worker)
 
 
 @contextmanager

@@ -17,7 +17,6 @@ from decoygui.jobs.job import Cancelled, Job, Notice
 from decoygui.jobs.processes import Processes, spawned
 from decoygui.jobs.quiet import Quiet
 from decoygui.jobs.settings import TaskSettings
-from decoygui.jobs.worker import Worker
 from decoygui.problems import Problem
 
 Task = TypeVar("Task")
@@ -83,7 +82,7 @@ def as_completed(
         opening = _cluster(job, shared)
     elif (count := process_count(job.tasks, len(waiting), seconds)) > 1:
         opening = spawned(count, shared)
-    elif graph is not None and isinstance(job.worker, Worker):
+    elif graph is not None and job.worker is not None:
         opening = nullcontext(Processes([job.worker], shared))
     else:
         yield from _one_by_one(function, waiting, shared, job)

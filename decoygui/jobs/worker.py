@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
@@ -24,6 +24,7 @@ from decoygui.problems import Problem
 
 Result = TypeVar("Result")
 
+_MOST_GRAPHS = 16  # TensorFlow never frees what it has compiled, about 14 MB for each
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.5  # how long cancelled work has to notice before its process is killed
 
@@ -39,6 +40,7 @@ class Worker:
         self._warm_up = warm_up
         self._process: multiprocessing.process.BaseProcess | None = None
         self._starting = threading.Lock()
+        self._graphs: set[Hashable] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -67,6 +69,13 @@ class Worker:
                 self._process.join()
                 self._pipe.close()
                 self._process = None
+            self._graphs.clear()
+
+    def make_room_for(self, graph: Hashable) -> None:
+        """Name a network that is about to be compiled. After many, a new process takes over."""
+        if graph not in self._graphs and len(self._graphs) == _MOST_GRAPHS:
+            self.close()
+        self._graphs.add(graph)
 
     def run(self, job: Job, function: Callable[..., Result], *args: Any) -> Result:
         job.check()
@@ -155,7 +164,9 @@ def answer(job: Job, function: Callable[..., Any], args: tuple[Any, ...]) -> tup
     """A call's result or error, in a form that can cross to another process."""
     try:
         return "result", function(*args, job)
-    except (Problem, Cancelled, MemoryError) as error:
+    except (Problem, Cancelled, MemoryError, OSError) as error:
         return "error", error
-    except Exception:
+    except Exception as error:
+        if type(error).__name__ == "ResourceExhaustedError":  # TensorFlow's, as on a full GPU
+            return "error", MemoryError()
         return "error", RuntimeError(traceback.format_exc())  # libraries' errors may not pickle

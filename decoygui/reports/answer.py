@@ -8,7 +8,13 @@ from decoygui.reports import figures
 from decoygui.reports.document import Block, Pick, Text
 from decoygui.reports.methods import title_of
 from decoygui.reports.pictures import pictures
-from decoygui.reports.quality import Quality, has_consensus, method_of, quality_of
+from decoygui.reports.quality import (
+    NO_CONSENSUS,
+    Quality,
+    is_ranked_by_itself,
+    method_of,
+    quality_of,
+)
 from decoygui.scoring.explanation import (
     DOUBTFUL_LDDT,
     Explanation,
@@ -65,8 +71,8 @@ def cautions(pool: Pool) -> list[str]:
     if is_ranked_by_auto(pool):
         return texts + [verdict.text for verdict in verdicts(pool)]
     flags = pool["near_native"]
-    if method_of(pool) == "consensus" and not has_consensus(pool):
-        return [*texts, "Consensus says nothing about one or two models. Rank them by Auto."]
+    if is_ranked_by_itself(pool):
+        return [*texts, NO_CONSENSUS]
     if np.isnan(flags).all():
         texts.append(ONLY_AN_ORDER)
     elif not (flags == 1).any():

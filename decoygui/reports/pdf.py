@@ -54,9 +54,10 @@ def write_pdf(document: Document, path: Path) -> None:
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN)
     title = document.title.encode(errors="replace").decode()
     pages = platypus.SimpleDocTemplate(
-        str(path), pagesize=A4, title=title, author="", creator="decoygui", **margins
+        content := BytesIO(), pagesize=A4, title=title, author="", creator="decoygui", **margins
     )
     pages.build(story, onFirstPage=_footer, onLaterPages=_footer)
+    path.write_bytes(content.getbuffer())  # on a full disk, ReportLab would leave the file open
 
 
 def _footer(canvas: Any, pages: Any) -> None:

@@ -12,6 +12,8 @@ from decoygui.pool import Pool
 from decoygui.problems import Problem
 from decoygui.scoring.methods import METHODS
 
+NO_CONSENSUS = "Consensus says nothing about one or two different models. Rank them by Auto."
+
 
 class NotRanked(Problem):
     pass
@@ -59,6 +61,10 @@ def quality_of(pool: Pool, row: int) -> Quality | None:
 def has_consensus(pool: Pool) -> bool:
     """One model agrees with itself, and two are each as like the other."""
     return len(pool.distinct) > 2
+
+
+def is_ranked_by_itself(pool: Pool) -> bool:
+    return method_of(pool) == "consensus" and not has_consensus(pool)
 
 
 def best_first(pool: Pool) -> Ints:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
+from traceback import clear_frames
 
 import numpy as np
 import pandas as pd
@@ -62,14 +64,22 @@ def _write_json(table: pd.DataFrame, path: Path) -> None:
 def _write_xlsx(table: pd.DataFrame, path: Path) -> None:
     if len(table) > _SHEET_ROWS:
         raise CannotWrite(f"{len(table):,} rows do not fit in a worksheet. Write a .csv instead.")
-    options = {"strings_to_formulas": False, "strings_to_urls": False}
-    _widened(table).to_excel(
-        path,
-        index=False,
-        freeze_panes=(1, 0),
-        engine="xlsxwriter",
-        engine_kwargs={"options": options},
-    )
+    from xlsxwriter.exceptions import FileCreateError
+
+    # Its parts go beside the draft, and so go with it.
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "tmpdir": str(path.parent)}
+    try:
+        _widened(table).to_excel(
+            workbook := BytesIO(),
+            index=False,
+            freeze_panes=(1, 0),
+            engine="xlsxwriter",
+            engine_kwargs={"options": options},
+        )
+    except FileCreateError as error:
+        clear_frames(error.args[0].__traceback__)  # they hold its zip open
+        raise error.args[0] from None
+    path.write_bytes(workbook.getbuffer())
 
 
 def _widened(table: pd.DataFrame) -> pd.DataFrame:

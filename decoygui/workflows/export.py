@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,12 +11,14 @@ import numpy as np
 from decoygui.arrays import Ints
 from decoygui.io.loading import Loaded
 from decoygui.io.output import CannotWrite, replacing
+from decoygui.io.project.project import as_project
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
 from decoygui.reports import formats, records
 from decoygui.reports.casp_qa import qa_lines
 from decoygui.reports.codes import write_codes
+from decoygui.reports.document import Document
 from decoygui.reports.formats import ExportSettings, ending_of
 from decoygui.reports.inputs import refuse_inputs
 from decoygui.reports.pages import write_document
@@ -44,35 +47,43 @@ def export(
 
     The formats are tables (.csv .json .xlsx), the report (.html .pdf), a project (.decoyproj),
     CASP QA (.qa), latent codes (.npy .npz), and the models that `settings` choose (a folder, which
-    exists or ends in a slash; .silent or .out; .tags).
+    exists or ends in a slash; .silent or .out; .tags). One that fails does not stop the others.
     """
     settings, job = settings or ExportSettings(), job or Job()
     settings.check()
-    if not isinstance(pools, Loaded):
-        pools = Loaded([pools] if isinstance(pools, Pool) else list(pools))
-    if not pools.pools:
+    if not (loaded := as_project(pools)).pools:
         raise NothingChosen("There is no pool to export.")
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     endings = [ending_of(path, formats.FOR_POOLS) for path in paths]
     for path, ending in zip(paths, endings, strict=True):
         if ending != formats.PROJECT:  # which may be saved over itself
-            refuse_inputs(path, pools.pools)
+            refuse_inputs(path, loaded.pools)
 
-    document = None  # HTML and PDF share one
+    @cache  # HTML and PDF share one
+    def document() -> Document:
+        from decoygui.workflows.report import report
+
+        return report(in_order(loaded.pools), loaded.skipped, job)
+
     # A folder must be empty, so it comes before the files that may go into it.
     planned = sorted(zip(paths, endings, strict=True), key=lambda each: each[1] != formats.FOLDER)
+    problems = []
     for path, ending in planned:
-        if ending in formats.PAGES:
-            from decoygui.workflows.report import report
-
-            document = document or report(in_order(pools.pools), pools.skipped, job)
-            job.stage(f"Writing {Path(path).name}")
-            write_document(document, path)
-        elif ending in (formats.FOLDER, formats.TAGS, *formats.SILENT):
-            _write_chosen(in_order(pools.pools), Path(path), ending, settings, job)
-        else:
-            job.stage(f"Writing {Path(path).name}")
-            _write_whole(pools, path, ending, settings, job)
+        try:
+            if ending in formats.PAGES:
+                content = document()
+                job.stage(f"Writing {Path(path).name}")
+                write_document(content, path)
+            elif ending in (formats.FOLDER, formats.TAGS, *formats.SILENT):
+                _write_chosen(in_order(loaded.pools), Path(path), ending, settings, job)
+            else:
+                job.stage(f"Writing {Path(path).name}")
+                _write_whole(loaded, path, ending, settings, job)
+        except Problem as problem:  # the others may be all that is kept of a long job
+            problems.append(problem)
+    if problems:
+        others = ["The rest was written."] if len(problems) < len(paths) else []
+        raise type(problems[0])("\n".join([*map(str, problems), *others])) from problems[0]
 
 
 def chosen_rows(pool: Pool, settings: ExportSettings, job: Job | None = None) -> Ints:

@@ -22,7 +22,7 @@ from decoygui.io.project.archive import BadProject, reading
 from decoygui.io.project.file import project_in, write_project
 from decoygui.io.project.journal import Journal, journal_files, project_in_journal
 from decoygui.io.project.opening import ENDING, is_project
-from decoygui.io.project.project import Project
+from decoygui.io.project.project import Project, as_project
 from decoygui.io.saved import BadSavedFile, Saved
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -48,9 +48,7 @@ def save_project(
     ExportSettings(records=records).check()
     if not is_project(path):
         raise CannotWrite(f"Cannot write {path}: a project is a file whose name ends in {ENDING}")
-    if not isinstance(pools, Loaded):
-        pools = Loaded([pools] if isinstance(pools, Pool) else list(pools))
-    project = pools if isinstance(pools, Project) else Project(**vars(pools))
+    project = as_project(pools)
     if not project.pools or not all(map(len, project.pools)):
         raise CannotWrite(f"Cannot write {path}: there are no models to save.")
     names = numbered([pool.name for pool in project.pools])

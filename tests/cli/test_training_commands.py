@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import decoygui
 from decoygui.cli.main import main
 from decoygui.embedding.saving import open_model
 from decoygui.io.pdb import write_pdb
@@ -47,3 +48,12 @@ def test_search_writes_its_table_and_leaves_no_journal(decoys, tmp_path, monkeyp
     assert sorted(table["epochs"]) == [1, 3]
     assert table["validation_mse"].is_monotonic_increasing
     assert not list(tmp_path.glob("*.journal"))
+
+
+def test_embedding_takes_the_autoencoder_of_a_project(decoys):
+    run("train", decoys, "--epochs", "1", "--latent", "3", "-o", "trained.decoyproj")
+    run("embed", decoys, "--embedding", "trained.decoyproj", "--latent", "3", "-o", "codes.npy")
+    saved = decoygui.load("trained.decoyproj").embeddings["autoencoder"]
+    np.testing.assert_allclose(np.load("codes.npy"), saved, atol=1e-4)
+    run("embed", decoys, "--map", "pca", "-o", "bare.decoyproj")
+    assert "0 trained" in run("cluster", decoys, "--embedding", "bare.decoyproj").stderr

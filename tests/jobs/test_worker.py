@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -72,3 +73,18 @@ Job(lambda event: print(event) or os._exit(0), Worker()).offload(tasks.deaf)
     # The worker shares the pipe, so this returns only once the worker has ended too.
     command = [sys.executable, "-u", "-c", script]
     assert b"started" in subprocess.check_output(command, cwd=pytestconfig.rootpath, timeout=60)
+
+
+def test_a_new_process_takes_over_only_after_many_different_networks():
+    with Worker() as worker:
+        processes = []
+        for graph in [0] * 30 + list(range(20)):
+            worker.make_room_for(graph)
+            processes.append(Job(worker=worker).offload(tasks.count, 0))
+    assert (len(set(processes[:40])), len(set(processes))) == (1, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux chooses a process to kill")
+def test_the_worker_is_the_first_to_go_when_memory_runs_out(worker):
+    process = Job(worker=worker).offload(tasks.count, 0)
+    assert int(Path(f"/proc/{process}/oom_score_adj").read_text()) == 1000

@@ -22,6 +22,7 @@ class Scripted(Worker):
     """Answers trials from a formula by which PReLU validates best and tests worst."""
 
     def __init__(self, before=lambda job, trial, count: None):
+        super().__init__()
         self.trials, self.recycled, self.before = [], 0, before
 
     def run(self, job, function, trial, prepared):
@@ -33,6 +34,7 @@ class Scripted(Worker):
         return Outcome(20 - merit, merit + trial.repeat, 9.0)
 
     def close(self):
+        super().close()
         self.recycled += 1
 
 

@@ -43,6 +43,12 @@ class Project(Loaded):
         return _without_results(pool), everywhere
 
 
+def as_project(pools: Pool | Sequence[Pool] | Loaded) -> Project:
+    if isinstance(pools, Loaded):
+        return pools if isinstance(pools, Project) else Project(**vars(pools))
+    return Project([pools] if isinstance(pools, Pool) else list(pools))
+
+
 def with_models_of(pool: Pool, fewer: Pool) -> Pool:
     names = set(fewer.models)
     return pool.take(np.flatnonzero([name in names for name in pool.models]))

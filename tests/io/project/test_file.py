@@ -3,7 +3,10 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +20,7 @@ from decoygui.io.project.journal import Journal, journal_files
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.workflows.load import load
 from decoygui.workflows.projects import autosave, open_project, recover, save_project
+from tests.faults.machine import disk_with_room_for
 from tests.pools import noisy_pool
 from tests.projects import all_atoms, assert_same_pool, marked_project, with_marks
 
@@ -121,17 +125,12 @@ def test_a_kill_in_the_middle_of_a_save_leaves_the_old_file(path, tmp_path, monk
 
 
 def test_a_disk_that_fills_at_any_point_leaves_the_old_file_and_no_litter(path):
-    resource = pytest.importorskip("resource")
     project = noisy_pool(200)
     save_project(project, path)
-    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before = path.read_bytes()
     for room in (0, 100, len(before) // 2, len(before) - 2000, len(before) - 100):
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
-        try:
-            with pytest.raises(CannotWrite):
-                save_project(project, path)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        with pytest.raises(CannotWrite), disk_with_room_for(room):
+            save_project(project, path)
         assert path.read_bytes() == before
         assert list(path.parent.iterdir()) == [path]
 
@@ -152,6 +151,26 @@ def test_of_two_who_opened_a_project_the_second_cannot_save_over_the_first(path)
         save_project(noted(second, "second"), path)
     save_project(noted(second, "second"), other := path.with_stem("other"))
     assert (load(path)["note"][0], load(other)["note"][0]) == ("first", "second")
+
+
+def test_of_two_who_save_at_the_same_instant_one_is_refused(path, monkeypatch):
+    save_project(noisy_pool(), path)
+    both_ready, replace_file = threading.Barrier(2), Path.replace
+
+    def replace_together(draft, target):
+        """Without a lock both writers arrive here, each having found the file unchanged."""
+        with suppress(threading.BrokenBarrierError):
+            both_ready.wait(0.5)
+        return replace_file(draft, target)
+
+    projects = {note: noted(open_project(path), note) for note in ("first", "second")}
+    monkeypatch.setattr(Path, "replace", replace_together)
+    with ThreadPoolExecutor(2) as threads:
+        saves = {note: threads.submit(save_project, each, path) for note, each in projects.items()}
+    outcomes = {type(save.exception()): note for note, save in saves.items()}
+    assert outcomes.keys() == {ProjectChanged, type(None)}
+    assert load(path)["note"][0] == outcomes[type(None)]
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_an_autosave_writes_only_what_is_new_and_reads_no_decoy(folder, tmp_path):
