@@ -5,7 +5,6 @@ import numpy as np
 from decoygui.arrays import Bools, Floats
 from decoygui.geometry.lanes import WIDTH, load, whole_lanes
 from decoygui.geometry.quaternions import Matrix
-from decoygui.geometry.superposition import centred
 from decoygui.kernels import vector_kernel
 
 PRESENCE = 3 * WIDTH  # the column where a block says which of its models have a residue
@@ -13,7 +12,26 @@ PRESENCE = 3 * WIDTH  # the column where a block says which of its models have a
 
 def homogeneous(ca: Floats, mask: Bools) -> Floats:
     """(models, residues, 4): centred x, y, z and then 1, or four zeros for an absent residue."""
-    return np.concatenate([centred(ca, mask), mask[..., None]], axis=2, dtype=np.float32)
+    points = np.zeros((*mask.shape, 4), np.float32)
+    _centre(np.require(ca, np.float32, "CW"), np.require(mask, bool, "CW"), points)
+    return points
+
+
+@vector_kernel
+def _centre(ca: Floats, mask: Bools, points: Floats) -> None:
+    for model in range(len(ca)):
+        x = y = z = count = 0.0
+        for at in range(mask.shape[1]):
+            if mask[model, at]:
+                x, y, z = x + ca[model, at, 0], y + ca[model, at, 1], z + ca[model, at, 2]
+                count += 1
+        x, y, z = x / count, y / count, z / count
+        for at in range(mask.shape[1]):
+            if mask[model, at]:
+                points[model, at, 0] = ca[model, at, 0] - x
+                points[model, at, 1] = ca[model, at, 1] - y
+                points[model, at, 2] = ca[model, at, 2] - z
+                points[model, at, 3] = 1
 
 
 def in_blocks(points: Floats) -> Floats:

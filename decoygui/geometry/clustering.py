@@ -28,11 +28,12 @@ _DOMINANT_SHARE = 0.75
 class Membership:
     centres: Ints  # for each row, the row that represents its cluster
     distances: Floats  # to that row
+    radius: float
 
 
 def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Membership:
     """Every one of `rows` ends within `radius` of its centre."""
-    found = Membership(np.empty(len(rows), int), np.zeros(len(rows)))
+    found = Membership(np.empty(len(rows), int), np.zeros(len(rows)), radius)
     parts: list[Ints] = [np.arange(len(rows))]
     job.stage("Clustering", len(rows))
     while parts:
@@ -43,20 +44,23 @@ def find_clusters(between: Distances, rows: Ints, radius: float, job: Job) -> Me
         # Rows that are near nothing would each have to meet all the others.
         is_scattered = len(left) > _MOST_SAMPLES * SAMPLE and is_alone.sum() > len(sample) / 2
         leaders = np.searchsorted(rows, sample[order[~is_alone] if is_scattered else order])
-        left = _gather(between, rows, leaders, left, radius, found, job)
+        left = _gather(between, rows, leaders, left, found, job)
         halves = _halves(between, rows, left) if is_scattered and len(left) else [left]
         parts += [each for each in halves if len(each)]
     return found
 
 
+def automatic_clusters(
+    between: Distances, rows: Ints, smallest: float, largest: float, job: Job
+) -> Membership:
+    """The radius is rounded, so that giving it as it is shown finds the same clusters."""
+    job.stage("Choosing a radius")
+    radius = automatic_radii(between, rows, smallest, largest).cluster
+    return find_clusters(between, rows, float(f"{radius:.3g}"), job)
+
+
 def _gather(
-    between: Distances,
-    rows: Ints,
-    leaders: Ints,
-    left: Ints,
-    radius: float,
-    found: Membership,
-    job: Job,
+    between: Distances, rows: Ints, leaders: Ints, left: Ints, found: Membership, job: Job
 ) -> Ints:
     """Give each of `left` to the first leader within the radius, and return the rest."""
     found.centres[leaders] = rows[leaders]
@@ -66,9 +70,9 @@ def _gather(
         count = max(_PAIRS_AT_ONCE // len(left), 1)
         centres, leaders = rows[leaders[:count]], leaders[count:]
         distances = between(rows[left], centres)
-        first = np.argmax(distances <= radius, axis=1)
+        first = np.argmax(distances <= found.radius, axis=1)
         distance = distances[np.arange(len(left)), first]
-        joins = distance <= radius
+        joins = distance <= found.radius
         found.centres[left[joins]] = centres[first[joins]]
         found.distances[left[joins]] = distance[joins]
         left = left[~joins]

@@ -1,13 +1,16 @@
 """GDT_TS, GDT_HA and TM-score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from decoygui.arrays import Bools, Floats
+from decoygui.geometry.blocks import homogeneous
 from decoygui.geometry.lanes import whole_lanes
-from decoygui.geometry.superposition import centred
 from decoygui.geometry.superposition_search import search_pairs
+
+FEWEST_SAMPLED = 48  # residues; with fewer, a mean over many pairs begins to suffer
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,14 @@ class Effort:
     seeds: tuple[int, ...]  # how many span the chain, 1/2, 1/4, 1/8, 1/16 of it, and 4 residues
     rounds: int
     is_gdt_ts_only: bool = False  # GDT_HA and TM-score are then NaN
+    sampled: int | None = None  # how many residues stand for the chain; by default all
+
+    def within(self, work: int, pairs: int) -> Self:
+        """Sampling the residues, to keep pairs times residues near `work`.
+
+        Each pair's scores are then noisy, and can pass 1. Their means are hardly affected.
+        """
+        return replace(self, sampled=max(FEWEST_SAMPLED, work // pairs))
 
 
 THOROUGH = Effort((1, 15, 32, 48, 48, 48), 8)
@@ -52,7 +63,9 @@ def similarities(
     best = np.zeros((len(firsts), len(seconds), 6), np.float32)
     votes = [np.zeros((len(side), side.shape[2]), np.float32) for side in (firsts, seconds)]
     scale = 0.0 if effort.is_gdt_ts_only else d0
-    search_pairs(firsts, seconds, np.array(effort.seeds), reaches, scale, best, *votes)
+    stride = max(first_mask.shape[1] / (effort.sampled or np.inf), 1.0)
+    search_pairs(firsts, seconds, np.array(effort.seeds), reaches, scale, stride, best, *votes)
+    best *= stride
     if effort.is_gdt_ts_only:
         best[..., [0, 5]] = np.nan
     return Similarities(
@@ -65,6 +78,6 @@ def similarities(
 
 def _by_axis(ca: Floats, mask: Bools) -> Floats:
     points = np.full((len(ca), 3, whole_lanes(ca.shape[1])), np.nan, np.float32)
-    by_axis = centred(ca, mask).transpose(0, 2, 1)
+    by_axis = homogeneous(ca, mask)[..., :3].transpose(0, 2, 1)
     np.copyto(points[:, :, : ca.shape[1]], by_axis, where=mask[:, None])
     return points

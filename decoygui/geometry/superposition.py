@@ -51,16 +51,6 @@ def rmsd(ca: Floats, mask: Bools, reference: Floats, reference_mask: Bools) -> F
     return best_motions(ca, mask, reference, reference_mask).rmsd
 
 
-def centred(ca: Floats, mask: Bools) -> Floats:
-    """(models, residues, 3) float32, each model about its own centre; zero where absent."""
-    points = np.array(ca, np.float32)
-    points[~mask] = 0
-    weights = mask / np.maximum(mask.sum(axis=1, keepdims=True), 1)
-    points -= weights[:, None].astype(np.float32) @ points
-    points[~mask] = 0
-    return points
-
-
 def _kabsch(ca: Floats, shared: Bools, target: Floats) -> tuple[Floats, Floats, Floats]:
     points = ca.astype(np.float64)
     points[~shared] = 0

@@ -17,6 +17,7 @@ from decoygui.geometry.quaternions import Matrix, best_motion, squared_gap
 from decoygui.kernels import vector_kernel
 
 SHORTEST_SEED = 4
+_GOLDEN = 0.618034  # the fractions of its multiples spread evenly
 
 
 @vector_kernel
@@ -26,6 +27,7 @@ def search_pairs(
     seeds: Ints,
     reaches: Floats,
     d0: float,
+    stride: float,
     best: Floats,
     first_votes: Floats,
     second_votes: Floats,
@@ -34,7 +36,8 @@ def search_pairs(
 
     Structures are (count, 3, residues in whole lanes), centred, with NaN where absent. `seeds` says
     how many span the whole chain, a half, a quarter and so on; the last kind is the shortest.
-    `reaches` has the distance that counts as close in each round.
+    `reaches` has the distance that counts as close in each round. A `stride` above 1 searches and
+    counts on evenly spaced residues only, which differ from pair to pair. All residues get votes.
 
     `best` (firsts, seconds, 6) gets the most residues within 0.5, 1, 2, 4 and 8 A, and the largest
     TM sum. The votes (count, residues in whole lanes) gain one for each of the last four cutoffs
@@ -53,7 +56,7 @@ def search_pairs(
     for first in range(len(firsts)):
         for second in range(len(seconds)):
             moving, fixed = firsts[first], seconds[second]
-            shared = _gather(moving, fixed, pair)
+            shared = _gather(moving, fixed, stride, (first + second) * _GOLDEN % 1.0, pair)
             if shared == 0:
                 continue
             waiting = _sow(pair, shared, seeds, windows, weights, queue)
@@ -77,10 +80,11 @@ def search_pairs(
 
 
 @vector_kernel
-def _gather(moving: Floats, fixed: Floats, pair: Floats) -> int:
+def _gather(moving: Floats, fixed: Floats, stride: float, phase: float, pair: Floats) -> int:
     """Put the shared residues' six coordinates in the first rows of `pair`, and count them."""
     shared = 0
-    for residue in range(moving.shape[1]):
+    for step in range(int(np.ceil(moving.shape[1] / stride - phase))):
+        residue = min(int((step + phase) * stride), moving.shape[1] - 1)
         for axis in range(3):
             pair[shared, axis] = moving[axis, residue]
             pair[shared, axis + 3] = fixed[axis, residue]

@@ -18,7 +18,7 @@ from decoygui.settings import setting
 # Work is counted in pairs times residues. Either budget takes a few seconds of one core.
 _EXACT_WORK = 6_000_000
 _QUICK_WORK = 60_000_000
-FEWEST_REFERENCES = 80
+FEWEST_REFERENCES = 48
 _MOST_REFERENCES = 512
 _RIDGE = 0.02
 _RMSD_SAMPLE = 768
@@ -57,6 +57,8 @@ class Consensus(Scorer):
             whole, local = _from_references(pool, rows, count, job)
             how = f"to the pool's {len(rows)} distinct models, estimated from {count} of them"
 
+        if len(rows) == 1:  # it would agree with itself fully
+            whole, local = whole * np.nan, local * np.nan
         if len(rows) < len(pool):
             places = np.searchsorted(rows, pool.first_copy)
             whole, local = whole[places], local[places]
@@ -97,10 +99,11 @@ def _from_references(pool: Pool, rows: Ints, count: int, job: Job) -> tuple[Floa
     chosen, ca, mask = sample[:count], pool.ca[rows[sample]], pool.mask[rows[sample]]
     gdt, proxy = np.empty((2, len(rows), count), np.float32)
     local, mean_proxy = np.empty((len(rows), length), np.float32), np.empty(len(rows))
+    effort = QUICK.within(_QUICK_WORK, len(rows) * count)
 
     def compare_with_references(part: slice) -> None:
         decoys = pool.ca[rows[part]], pool.mask[rows[part]]
-        found = similarities(*decoys, ca[:count], mask[:count], length, QUICK)
+        found = similarities(*decoys, ca[:count], mask[:count], length, effort)
         gdt[part], local[part] = found.gdt_ts, found.first_agreement / count
         closeness = np.fmax(_RMSD_SCALE / (_RMSD_SCALE + rmsd_matrix(*decoys, ca, mask)), 0)
         proxy[part], mean_proxy[part] = closeness[:, :count], closeness.mean(axis=1)

@@ -7,8 +7,13 @@ import numpy as np
 from decoygui.arrays import Floats, Ints
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
-from decoygui.geometry.clustering import Distances, Radii, automatic_radii, find_clusters
-from decoygui.geometry.pairwise import rmsd_matrix
+from decoygui.geometry.clustering import (
+    Distances,
+    automatic_clusters,
+    automatic_radii,
+    find_clusters,
+)
+from decoygui.geometry.rmsd_clusters import RADII, rmsd_clusters, rmsd_distances
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -16,8 +21,6 @@ from decoygui.problems import Problem
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEAST_OVERLAP = 0.5  # a fragment fits everything, so its low RMSD says nothing
-_RMSD_RADII = 0.5, 8.0  # angstroms: from the same structure to another fold
 _DIFFERENT = 4.0  # angstroms: beyond this, two models differ whatever the pool's clusters are
 _SAME = 0.01
 _FOLD = 3  # models
@@ -38,15 +41,15 @@ def cluster(pool: Pool, settings: ClusterSettings | None = None, job: Job | None
     settings, job = settings or ClusterSettings(), job or Job()
     settings.check()
     between, rows = _distances_in(pool, settings.space, job), pool.distinct
-    radius = settings.radius
-    unit = "Å" if settings.space == RMSD else ""
-    if radius is None:
-        job.stage("Choosing a radius")
-        radius = float(f"{_radii_for(pool, settings.space, between).cluster:.3g}")
-        if len(rows) > 1:  # a design run has thousands of lone models
-            text = f"{pool.name}: the cluster radius is {radius:g} {unit}"
-            job.publish(RadiusChosen(text.strip()))
-    found = find_clusters(between, rows, radius, job)
+    if settings.radius is not None:
+        found = find_clusters(between, rows, settings.radius, job)
+    elif settings.space == RMSD:
+        found = rmsd_clusters(pool, job)
+    else:
+        found = automatic_clusters(between, rows, 1e-6, np.inf, job)
+    radius, unit = found.radius, "Å" if settings.space == RMSD else ""
+    if settings.radius is None and len(rows) > 1:  # a design run has thousands of lone models
+        job.publish(RadiusChosen(f"{pool.name}: the cluster radius is {radius:g} {unit}".strip()))
 
     places = np.searchsorted(rows, pool.first_copy)
     centres, labels = np.unique(found.centres, return_inverse=True)
@@ -101,11 +104,11 @@ def best_distinct(
     """
     scores, job = pool["score"], job or Job()
     ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
-    between = _distances_in(pool, RMSD, job)
+    between = rmsd_distances(pool, job)
     job.stage("Finding the best distinct models")
     if radius is not None or not len(ranked):
         return _spaced(between, ranked, ranked[:0], count, max(radius or 0, _SAME))
-    widest = min(_radii_for(pool, RMSD, between).different, _DIFFERENT)
+    widest = min(automatic_radii(between, pool.distinct, *RADII).different, _DIFFERENT)
     # Junk differs from everything. Tukey's fence keeps it out while there is another choice, but a
     # low-scoring fold that several models share is no junk.
     upper, lower = scores[ranked[[len(ranked) // 4, 3 * len(ranked) // 4]]]
@@ -144,28 +147,19 @@ def _spaced(between: Distances, ranked: Ints, chosen: Ints, count: int, radius: 
     return chosen
 
 
-def _radii_for(pool: Pool, space: str, between: Distances) -> Radii:
-    return automatic_radii(
-        between, pool.distinct, *(_RMSD_RADII if space == RMSD else (1e-6, np.inf))
-    )
-
-
 def _distances_in(pool: Pool, space: str, job: Job) -> Distances:
-    if space != RMSD and space not in pool.embeddings:
+    if space == RMSD:
+        return rmsd_distances(pool, job)
+    if space not in pool.embeddings:
         known = ", ".join([RMSD, *pool.embeddings])
         raise NoSuchSpace(
             f"{pool.name} has no embedding {space!r}. Make it, or use one of: {known}."
         )
+    from scipy.spatial.distance import cdist
 
     def between(rows: Ints, others: Ints) -> Floats:
         job.check()
-        if space == RMSD:
-            ca, mask = (None, None) if others is rows else (pool.ca[others], pool.mask[others])
-            matrix = rmsd_matrix(pool.ca[rows], pool.mask[rows], ca, mask, _LEAST_OVERLAP)
-        else:
-            from scipy.spatial.distance import cdist
-
-            matrix = cdist(pool.embeddings[space][rows], pool.embeddings[space][others])
+        matrix: Floats = cdist(pool.embeddings[space][rows], pool.embeddings[space][others])
         matrix[np.isnan(matrix)] = np.inf
         return matrix
 

@@ -67,3 +67,12 @@ def test_missing_residues_cost_their_share():
 def test_mirror_image_is_never_near_native():
     found = to_first(pool_of([random_chain(80), -random_chain(80)]))
     assert found.gdt_ts[1, 0] < 0.5 and found.tm_score[1, 0] < 0.5
+
+
+@pytest.mark.parametrize("length", [49, 100, 333])
+def test_sampled_residues_give_the_right_mean_and_every_residue_its_votes(length):
+    ca, stays = np.stack([random_chain(length)] * 41), 2 * length // 3
+    ca[1:, stays:] += 200
+    found = to_first(pool_of(posed(ca)), QUICK.within(work=0, pairs=1))
+    assert found.gdt_ts[1:].mean() == pytest.approx(stays / length, abs=0.002)
+    assert (found.first_agreement[1:] == (np.arange(length) < stays)).all()

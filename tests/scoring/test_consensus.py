@@ -5,8 +5,10 @@ from scipy.stats import spearmanr
 from decoygui.columns import Column, Role
 from decoygui.geometry.gdt import similarities
 from decoygui.jobs.job import Cancelled, Job
+from decoygui.scoring import consensus
 from decoygui.scoring.consensus import Consensus
 from tests.geometry.structures import basins, posed
+from tests.hinges import with_copies
 from tests.pools import noisy_pool, pool_of, random_chain
 
 BOTH_FORMS = pytest.mark.parametrize("scorer", [Consensus(), Consensus(references=16)])
@@ -44,10 +46,26 @@ def test_copies_count_once(scorer):
 
 
 @BOTH_FORMS
-@pytest.mark.parametrize("count", [1, 2, 40])
+@pytest.mark.parametrize("count", [2, 40])
 def test_identical_models_agree_fully(scorer, count):
     pool = pool_of(posed(np.stack([random_chain(25)] * count)))
     assert scorer.predict(pool).score == pytest.approx(1)
+
+
+@BOTH_FORMS
+def test_a_model_has_no_consensus_with_only_its_own_copies(scorer):
+    pool = with_copies(noisy_pool(1), [0, 0])
+    scores = scorer.predict(pool)
+    assert np.isnan(scores.score).all() and np.isnan(scores.columns[1].values).all()
+
+
+def test_a_pool_too_large_for_every_residue_gets_nearly_the_same_estimate(monkeypatch):
+    pool, scorer = noisy_pool(120, 150), Consensus(references=48)
+    whole = scorer.predict(pool)
+    monkeypatch.setattr(consensus, "_QUICK_WORK", 0)
+    sampled = scorer.predict(pool)
+    assert 0 < np.abs(sampled.score - whole.score).mean() < 0.015
+    assert np.abs(sampled.columns[1].values - whole.columns[1].values).mean() < 0.03
 
 
 @BOTH_FORMS
