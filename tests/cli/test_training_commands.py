@@ -10,13 +10,13 @@ from decoygui.cli.main import main
 from decoygui.embedding.saving import open_model
 from decoygui.io.pdb import write_pdb
 from decoygui.jobs.worker import Worker
-from tests.embedding.hinged import hinged_pool
+from tests.hinges import two_hinge_pool
 
 
 @pytest.fixture
 def decoys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pool = hinged_pool(30)
+    pool = two_hinge_pool(30)
     write_pdb(tmp_path / "decoys.pdb", pool.residues, pool.atoms(np.arange(30)))
     return "decoys.pdb"
 

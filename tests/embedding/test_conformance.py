@@ -19,11 +19,11 @@ from decoygui.jobs.job import Cancelled, Job
 from decoygui.native import Native
 from decoygui.residues import Residues
 from decoygui.settings import BadSetting
-from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
+from tests.hinges import LENGTH, two_hinge_pool, with_gaps
 from tests.pools import pool_of, random_sequence
 
 EMBEDDERS = [PCA(), Autoencoder(epochs=2), Isomap(), TSNE(landmarks=60)]
-POOL = hinged_pool()
+POOL = two_hinge_pool()
 
 
 def name_of(embedder):
@@ -42,7 +42,7 @@ def assert_same_places(ours, theirs, fitted, share=0.02):
 
 
 def test_there_is_a_finite_code_for_each_decoy(fitted):
-    codes = fitted.transform(with_gaps(hinged_pool(17, seed=1)))
+    codes = fitted.transform(with_gaps(two_hinge_pool(17, seed=1)))
     assert codes.shape == (17, fitted.latent)
     assert codes.dtype == np.float32
     assert np.isfinite(codes).all()
@@ -91,7 +91,7 @@ def test_misuse_is_named(embedder):
     with pytest.raises(NotTrained):
         clone(embedder).transform(POOL)
     with pytest.raises(TooFewDecoys):
-        clone(embedder).fit(hinged_pool(3))
+        clone(embedder).fit(two_hinge_pool(3))
     with pytest.raises(BadSetting):
         clone(embedder).set_params(latent=0).fit(POOL)
 

@@ -9,9 +9,9 @@ from decoygui.embedding.preparation import prepare
 from decoygui.embedding.settings import TrainSettings
 from decoygui.embedding.weights import named, random_weights
 from decoygui.jobs.job import Job
-from tests.embedding.hinged import LENGTH, hinged_pool
+from tests.hinges import LENGTH, two_hinge_pool
 
-PREPARED = prepare(hinged_pool(), 0, Job())
+PREPARED = prepare(two_hinge_pool(), 0, Job())
 TRAIN = PREPARED.deviations.take(PREPARED.split.train)
 
 

@@ -4,11 +4,11 @@ import pytest
 from decoygui.embedding.pca import PCA, principal_axes
 from decoygui.embedding.preparation import Deviations, Prepared, prepare
 from decoygui.jobs.job import Job
-from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
+from tests.hinges import LENGTH, two_hinge_pool, with_gaps
 
 
 def test_the_error_is_that_of_projecting_on_the_training_decoys_singular_vectors():
-    prepared = prepare(hinged_pool(), 0, Job())
+    prepared = prepare(two_hinge_pool(), 0, Job())
     values, split = prepared.deviations.values.astype(float), prepared.split
     centred = values - values[split.train].mean(axis=0)
     axes = np.linalg.svd(centred[split.train])[2][:3]
@@ -20,7 +20,7 @@ def test_the_error_is_that_of_projecting_on_the_training_decoys_singular_vectors
 
 def test_a_plane_is_found_exactly_though_residues_are_missing():
     random = np.random.default_rng(0)
-    prepared = prepare(with_gaps(hinged_pool()), 0, Job())
+    prepared = prepare(with_gaps(two_hinge_pool()), 0, Job())
     truth = (random.normal(size=(120, 2)) @ random.normal(size=(2, 3 * LENGTH))).astype(np.float32)
     seen = Deviations(truth * prepared.deviations.present, prepared.deviations.mask)
     pca = PCA().fit_prepared(Prepared(prepared.frame, seen, prepared.split), Job())
@@ -30,7 +30,7 @@ def test_a_plane_is_found_exactly_though_residues_are_missing():
 
 @pytest.mark.parametrize("change", [with_gaps, lambda pool: pool])
 def test_axes_that_the_decoys_cannot_span_are_zero(change):
-    codes = PCA(latent=20).fit_transform(change(hinged_pool(12)))
+    codes = PCA(latent=20).fit_transform(change(two_hinge_pool(12)))
     assert codes[:, :5].any(axis=0).all()
     assert not codes[:, 5:].any()
 

@@ -3,12 +3,12 @@ from Bio.SVDSuperimposer import SVDSuperimposer
 
 from decoygui.embedding.preparation import prepare, reference_row
 from decoygui.jobs.job import Job
-from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
+from tests.hinges import LENGTH, two_hinge_pool, with_gaps
 from tests.pools import pool_of
 
 
 def test_deviations_are_from_the_first_decoy_after_superposing_on_it():
-    pool = with_gaps(hinged_pool(12))
+    pool = with_gaps(two_hinge_pool(12))
     values = prepare(pool, 0, Job()).deviations.values.reshape(12, LENGTH, 3)
     for ca, mask, ours in zip(pool.ca, pool.mask, values, strict=True):
         peer = SVDSuperimposer()
@@ -19,7 +19,7 @@ def test_deviations_are_from_the_first_decoy_after_superposing_on_it():
 
 
 def test_partial_and_unfolded_decoys_are_not_the_reference():
-    pool = hinged_pool(20)
+    pool = two_hinge_pool(20)
     ca, mask = pool.ca.copy(), pool.mask.copy()
     mask[0, :3] = False
     ca[1] = np.arange(LENGTH)[:, None] * [3.8, 0, 0]
@@ -27,7 +27,7 @@ def test_partial_and_unfolded_decoys_are_not_the_reference():
 
 
 def test_residues_that_the_reference_lacks_are_kept():
-    pool = hinged_pool(20)
+    pool = two_hinge_pool(20)
     mask = pool.mask.copy()
     mask[::2, :3] = mask[1::2, -3:] = False
     prepared = prepare(pool_of(pool.ca, mask), 0, Job())

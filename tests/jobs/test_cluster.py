@@ -30,7 +30,7 @@ from decoygui.workflows.rank import rank
 from decoygui.workflows.rank_many import rank_all
 from decoygui.workflows.search import search, search_table
 from tests import ubiquitin
-from tests.embedding.hinged import hinged_pool
+from tests.hinges import two_hinge_pool
 from tests.jobs import many
 from tests.labelled import labelled_pools, write_target
 
@@ -103,7 +103,7 @@ def test_a_worker_with_another_version_is_refused(dask, monkeypatch):
 def test_a_search_loses_nothing_with_a_killed_worker(dask):
     """It comes last of those that share the cluster."""
     grid = Grid({"recipe": ["paper"], "epochs": [10], "learning_rate": [1e-2, 3e-3, 1e-3, 1e-5]})
-    pool, settings, victim = hinged_pool(), SearchSettings(repeats=2), dask.workers[0]
+    pool, settings, victim = two_hinge_pool(), SearchSettings(repeats=2), dask.workers[0]
     with Client(dask.address, set_as_default=False) as client:
         client.wait_for_workers(2)
         (address,) = (each for each, pid in client.run(os.getpid).items() if pid == victim.pid)
@@ -125,7 +125,7 @@ def test_it_waits_for_workers_and_ends_when_the_scheduler_does(idle_dask):
             threading.Timer(0.3, idle_dask.scheduler.kill).start()
 
     with pytest.raises(NoCluster):
-        search(hinged_pool(), job=job_on(idle_dask, kill_scheduler))
+        search(two_hinge_pool(), job=job_on(idle_dask, kill_scheduler))
 
 
 def test_an_address_where_nothing_listens_is_named(monkeypatch):

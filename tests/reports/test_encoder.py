@@ -6,7 +6,7 @@ import pytest
 
 from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.workflows.export import export_encoder
-from tests.embedding.hinged import hinged_pool
+from tests.hinges import two_hinge_pool
 from tests.pools import pool_of
 
 
@@ -15,7 +15,7 @@ from tests.pools import pool_of
     [{"refine": False}, {"recipe": "paper", "architecture": "vanilla", "encoder": "sigmoid"}],
 )
 def test_plain_keras_gives_the_same_codes_from_models_in_any_pose(settings, tmp_path):
-    pool = hinged_pool(40)
+    pool = two_hinge_pool(40)
     model = Autoencoder(epochs=2, **settings).fit(pool)
     export_encoder(model, tmp_path / "encoder.keras")
     import keras

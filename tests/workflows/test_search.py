@@ -12,9 +12,9 @@ from decoygui.jobs.job import Cancelled, Job, Progress
 from decoygui.jobs.worker import Worker, WorkerDied
 from decoygui.workflows.search import search, search_table
 from decoygui.workflows.train import train
-from tests.embedding.hinged import hinged_pool
+from tests.hinges import two_hinge_pool
 
-POOL = hinged_pool()
+POOL = two_hinge_pool()
 PAIRS = Grid({"encoder": ACTIVATIONS, "decoder": ACTIVATIONS})
 
 

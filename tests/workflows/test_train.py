@@ -15,10 +15,10 @@ from decoygui.jobs.job import Cancelled, Job
 from decoygui.settings import BadSetting
 from decoygui.workflows.projects import open_project, save_project
 from decoygui.workflows.train import LearnedNothing, apply_embedding, train
-from tests.embedding.hinged import LENGTH, hinged_pool, with_gaps
+from tests.hinges import LENGTH, two_hinge_pool, with_gaps
 from tests.pools import pool_of
 
-POOL = hinged_pool()
+POOL = two_hinge_pool()
 
 
 @pytest.fixture(scope="module")
@@ -107,13 +107,13 @@ def test_a_code_whose_units_all_died_is_reported(training, events):
 
 def test_small_pools_and_contradictory_settings_are_refused():
     with pytest.raises(TooFewDecoys):
-        train(hinged_pool(9))
+        train(two_hinge_pool(9))
     with pytest.raises(BadSetting):
         train(POOL, TrainSettings(architecture="orthogonal", tying="tied"))
 
 
 def test_twenty_decoys_are_enough():
-    small = train(hinged_pool(20))
+    small = train(two_hinge_pool(20))
     assert small.test_mse < small.pca_test_mse
 
 
@@ -168,7 +168,7 @@ def test_later_trainings_compile_nothing_whatever_the_pools_size(training):
 
     steps = compiled_steps(training.model.learned_.layout.graph(), 0.0)
     traced = steps.experimental_get_tracing_count()
-    train(hinged_pool(333, seed=2), TrainSettings(epochs=1, seed=3, decoder="leaky-relu"))
+    train(two_hinge_pool(333, seed=2), TrainSettings(epochs=1, seed=3, decoder="leaky-relu"))
     assert steps.experimental_get_tracing_count() == traced
 
 
@@ -180,11 +180,11 @@ from decoygui.embedding.settings import TrainSettings
 from decoygui.jobs.job import Job
 from decoygui.jobs.worker import Worker
 from decoygui.workflows.train import train
-from tests.embedding.hinged import hinged_pool
+from tests.hinges import two_hinge_pool
 
 with Worker(warm_up) as worker:
     settings = TrainSettings(architecture="vanilla", recipe="paper", epochs=1)
-    train(hinged_pool(20), settings, Job(worker=worker))
+    train(two_hinge_pool(20), settings, Job(worker=worker))
 print("tensorflow" in sys.modules or "keras" in sys.modules)
 """
     done = subprocess.run(
@@ -200,3 +200,9 @@ def test_a_project_keeps_the_model_and_its_test_errors(training, tmp_path):
     np.testing.assert_array_equal(
         makers["autoencoder"].learned_.weights, training.model.learned_.weights
     )
+
+
+def test_a_pool_of_near_copies_is_not_taken_for_a_divergence():
+    shifts = np.random.default_rng(0).normal(size=(25, 1, 3))
+    training = train(pool_of(POOL.ca[0] + shifts), TrainSettings(recipe="paper", epochs=2))
+    assert training.test_mse < 1e-3

@@ -21,6 +21,7 @@ _RUN_PRODUCTS = 2_000_000_000  # ...or fewer, to keep weights times decoys under
 _LANDMARKS = 2048
 _REDRAW_SECONDS = 0.3
 _DIVERGED = 10  # times the error of the untrained network
+_NEGLIGIBLE = 1e-3  # square angstroms; in a pool of near copies any error is many times the first
 _ORTHOGONALITY = 1.0  # the penalty's weight, against the targets' mean square
 
 
@@ -43,7 +44,8 @@ def train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:
         reporter.report(number, learned, error)
         if job.stopping.is_set() or number - kept_at == recipe.patience:
             break
-    if not error <= _DIVERGED * max(untrained, _spread(lesson) * lesson.features.scale**2):
+    spread = _spread(lesson) * lesson.features.scale**2
+    if not error <= _DIVERGED * max(untrained, spread, _NEGLIGIBLE):
         raise Diverged(
             f"The training diverged: its error was {error:.3g} square angstroms at epoch {number}. "
             f"Set a learning rate below {recipe.learning_rate:g}, or use the tuned recipe as it is."
