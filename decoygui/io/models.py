@@ -17,6 +17,7 @@ LARGEST_COORDINATE = 1e6  # angstroms; anything beyond is damage
 
 CUT_SHORT = "It is cut short, as a killed job or a broken copy leaves it."
 NOT_NUMBERS = "It has coordinates that are not numbers."
+COLLAPSED = "All its C-alphas lie at one point, as a failed prediction leaves them."
 NO_PROTEIN = "It has no C-alpha atom of an amino acid."
 
 Identity = tuple[str, int, int]  # a record's file, its start there, and its digest
@@ -92,6 +93,17 @@ class Model:
     def name(self) -> str:
         name = self.record.source.name
         return name if self.is_alone else f"{name}:{self.tag}"
+
+    @property
+    def is_collapsed(self) -> bool:
+        ca = self.ca
+        return len(ca) > 1 and ca.item(0, 0) == ca.item(-1, 0) and bool((ca == ca[0]).all())
+
+    def skipped(self, reason: str) -> Skipped:
+        source = self.record.source
+        return (
+            Skipped(source.path, reason) if self.is_alone else bad_record(source, self.tag, reason)
+        )
 
 
 def bad_record(source: Source, tag: str, reason: str) -> Skipped:

@@ -11,7 +11,7 @@ from decoygui.io import limits, spicker
 from decoygui.io.archives import is_packed, unpack
 from decoygui.io.folders import files_beside, find_files, unreadable
 from decoygui.io.mmcif import read_mmcif
-from decoygui.io.models import Model
+from decoygui.io.models import COLLAPSED, Model
 from decoygui.io.names import printable
 from decoygui.io.pdb import read_pdb
 from decoygui.io.pdb_batches import PdbBatches
@@ -233,7 +233,9 @@ def _collect(found: list[_Found], named: set[str], reading: Reading, job: Job) -
         }
     others = [each.source for each in found if isinstance(each, _Neighbour)]
     for each in found:
-        if isinstance(each, Model):
+        if isinstance(each, Model) and each.is_collapsed:
+            reading.skipped.append(each.skipped(COLLAPSED))
+        elif isinstance(each, Model):
             reading.models.append(each)
         elif isinstance(each, Skipped):
             reading.skipped.append(each)

@@ -5,7 +5,7 @@ import pytest
 from decoygui.amino_acids import HEAVY_ATOMS
 from decoygui.io import limits
 from decoygui.io.loading import read_structure
-from decoygui.io.models import CUT_SHORT, NO_PROTEIN, NOT_NUMBERS
+from decoygui.io.models import COLLAPSED, CUT_SHORT, NO_PROTEIN, NOT_NUMBERS
 from decoygui.io.pdb import write_pdb
 from decoygui.io.sources import BadFile
 from decoygui.residues import Residues
@@ -182,3 +182,11 @@ def test_chains_and_numbers_too_long_for_the_columns_are_written_readably(tmp_pa
     written = gemmi.read_structure(str(tmp_path / "a.pdb"))[0]
     assert [(each.name, each[0].seqid.num) for each in written] == [("A", 5), ("B", 1)]
     assert_same(read_structure(tmp_path / "a.pdb")[1], atoms[0])
+
+
+def test_a_model_whose_c_alphas_all_lie_at_one_point_is_skipped(tmp_path):
+    flat = CA * [0, 1, 1]
+    files = {"failed.pdb": pdb_text(0 * CA), "run.pdb": ensemble_text([flat, 0 * CA + 5])}
+    loaded = load(tmp_path, files)
+    assert reasons(loaded) == {"failed.pdb": COLLAPSED, "run.pdb:2": COLLAPSED}
+    assert loaded.pools[0].models.tolist() == ["run.pdb:1"]

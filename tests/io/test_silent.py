@@ -62,8 +62,10 @@ def test_side_chains_skip_oxt_and_centroids(tmp_path, others, kept):
     main, beta, gamma, oxt = backbone(np.zeros((1, 3)))[0], (0, -1.5, 0), (0, -2.5, 1), (2, 0, 0)
     rest = [(5, 5, 5)] * (others + 1)
     lines = [[*main, beta, gamma, *rest]] * 2 + [[*main, oxt, beta, gamma, *rest]]
-    text = silent_header("SSS") + "SCORE: 1 2 a\n" + "".join(f"L{encoded(x)} a\n" for x in lines)
-    atoms = only_pool(tmp_path, {"a.out": text}).atoms([0])[0]
+    places = chain(length=3)
+    rows = (f"L{encoded(line + place)} a\n" for line, place in zip(lines, places, strict=True))
+    text = silent_header("SSS") + "SCORE: 1 2 a\n" + "".join(rows)
+    atoms = only_pool(tmp_path, {"a.out": text}).atoms([0])[0] - places[:, None]
     assert_same(atoms[:, :kept], [[*main, beta, gamma][:kept]] * 3)
     assert np.isnan(atoms[:, kept:]).all()
 
