@@ -19,7 +19,7 @@ from decoygui.geometry.native_match import copies_of, match_native
 from decoygui.geometry.superposition import rmsd
 from decoygui.io.structures import Structure, structure_in, structure_of
 from decoygui.jobs.job import Job, Notice
-from decoygui.jobs.quiet import Quiet
+from decoygui.jobs.passing import passing_over
 from decoygui.jobs.threads import spread
 from decoygui.native import Native
 from decoygui.pool import Pool
@@ -85,20 +85,16 @@ def find_native(pools: Sequence[Pool], native: str | os.PathLike[str]) -> Struct
     return structure_in(native)
 
 
-def compare_all(pools: Sequence[Pool], native: str | os.PathLike[str], job: Job) -> list[Pool]:
-    """`compare` for the pools that the native matches. One that holds only the native goes."""
-    shared, matched, mismatches = find_native(pools, native), {}, []
-    job.stage("Matching the native", len(pools))
-    for pool in pools:
+def set_natives(pools: Sequence[Pool], native: str | os.PathLike[str], job: Job) -> list[Pool]:
+    """`set_native` for the pools that the native matches. One that holds only the native goes."""
+    shared = find_native(pools, native)
+
+    def match(pool: Pool, job: Job) -> tuple[Pool, Structure]:
         has_own = len(pools) > 1 and isinstance(native, str) and native in pool.models
         own = find_native([pool], native) if has_own else shared  # targets can share that name
-        try:
-            matched[pool] = set_native(pool, own, Quiet(job)), own
-        except NativeDoesNotMatch as mismatch:
-            mismatches.append(mismatch)
-        job.advance()
-    if not matched:
-        raise mismatches[0]
+        return set_native(pool, own, job), own
+
+    matched, mismatches = passing_over(NativeDoesNotMatch, match, pools, "Matching the native", job)
     if mismatches:
         text = f"{native} does not match {len(mismatches):,} of the pools, so they get no labels."
         job.publish(PoolWithoutNative(text))
@@ -107,11 +103,7 @@ def compare_all(pools: Sequence[Pool], native: str | os.PathLike[str], job: Job)
     gone = lone if len(lone) < len(matched) else []
     for pool in gone:
         job.publish(_leaving(pool, np.ones(len(pool), bool)))
-    return [
-        compare(matched[pool][0], job=job) if pool in matched else pool
-        for pool in pools
-        if pool not in gone
-    ]
+    return [matched[pool][0] if pool in matched else pool for pool in pools if pool not in gone]
 
 
 def compare(

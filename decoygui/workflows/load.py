@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from decoygui.columns import Role
 from decoygui.io.loading import Loaded, read_pools
 from decoygui.io.names import numbered
 from decoygui.io.project.opening import is_project
 from decoygui.io.project.project import MARKS, Project, with_models_of
-from decoygui.jobs.job import Job
+from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.passing import passing_over
 from decoygui.pool import Pool
 from decoygui.problems import Problem
 
@@ -22,6 +24,10 @@ class NoModels(Problem):
 
 
 class SeveralPools(Problem):
+    pass
+
+
+class PoolsWithoutSelection(Notice):
     pass
 
 
@@ -48,14 +54,18 @@ def load_all(
 
         inputs = join_table(inputs, table, job)
     if native is not None:
-        from decoygui.workflows.compare import compare_all
+        from decoygui.workflows.compare import set_natives
 
-        inputs = compare_all(inputs, native, job)
-    pools, olds = [], {pool.name: pool for pool in project.pools}
-    for new in inputs:
-        old = olds[new.name]
-        selection = old.selection if residues is None else residues
-        pools.append(with_results(new, selection, old, project.inputs[new.name], job))
+        inputs = set_natives(inputs, native, job)
+    olds, pools = {pool.name: pool for pool in project.pools}, []
+    selections = {each.name: olds[each.name].selection for each in inputs}
+    if residues is not None:
+        selections |= dict.fromkeys(_pools_with(residues, inputs, job), residues)
+    for place, new in enumerate(inputs):
+        name = new.name
+        if not selections[name]:
+            inputs[place] = new = _labelled(new, job)
+        pools.append(with_results(new, selections[name], olds[name], project.inputs[name], job))
     offered = project.natives
     natives = {p.name: offered[p.name] for p in pools if p.name in offered and p.native is None}
     inputs_by_name = {pool.name: pool for pool in inputs}
@@ -72,6 +82,7 @@ def with_results(inputs: Pool, selection: str, old: Pool, old_inputs: Pool, job:
         from decoygui.workflows.select import select_residues
 
         pool = select_residues(pool, selection, job)
+    pool = _labelled(pool, job)
     if len(pool) > len(old):
         return pool
     if len(pool) < len(old):
@@ -82,7 +93,31 @@ def with_results(inputs: Pool, selection: str, old: Pool, old_inputs: Pool, job:
     results = [each for name, each in old.columns.items() if name not in old_inputs.columns]
     given = old_inputs.residue_columns
     results += [each for name, each in old.residue_columns.items() if name not in given]
+    results = [each for each in results if each.role != Role.LABEL]  # of an earlier native, perhaps
     return replace(pool.with_columns(*results), embeddings=old.embeddings)
+
+
+def _pools_with(selection: str, pools: list[Pool], job: Job) -> list[str]:
+    """The names of those that have the selected residues. An empty selection is all residues."""
+    from decoygui.workflows.select import BadSelection, selected
+
+    def check(pool: Pool, job: Job) -> object:
+        return selection and selected(pool, selection)
+
+    fitting, misfits = passing_over(BadSelection, check, pools, "Selecting residues", job)
+    if misfits:
+        text = f"The selection is not applied to {len(misfits):,} of the pools. {misfits[0]}"
+        job.publish(PoolsWithoutSelection(text))
+    return [pool.name for pool in fitting]
+
+
+def _labelled(pool: Pool, job: Job) -> Pool:
+    """Labels wait until the residues are settled, so that they are computed only once."""
+    if pool.native is None or "lddt" in pool.residue_columns:
+        return pool
+    from decoygui.workflows.compare import compare
+
+    return compare(pool, job=job)
 
 
 def load(

@@ -30,6 +30,16 @@ def select_residues(pool: Pool, text: str, job: Job | None = None) -> Pool:
     Commas join chains and ranges of the authors' numbers. ``plddt>70`` cuts the low-confidence
     tails from each chain. Labels from a native are computed again; scores stay until you rank.
     """
+    narrowed = replace(with_residues(pool, selected(pool, text)), selection=text)
+    if pool.native is not None and "lddt" in pool.residue_columns:
+        from decoygui.workflows.compare import compare
+
+        return compare(narrowed, job=job)
+    return narrowed
+
+
+def selected(pool: Pool, text: str) -> Ints:
+    """The positions of the residues that a selection names."""
     named = np.zeros(len(pool.residues), bool)
     confident = np.ones(len(pool.residues), bool)
     for term in re.sub(r"\s*([-:>=,])\s*", r"\1", text.strip()).split(","):
@@ -44,13 +54,7 @@ def select_residues(pool: Pool, text: str, job: Job | None = None) -> Pool:
             f"{text!r} leaves {len(positions)} of the residues of {pool.name}, and a superposition "
             f"needs {_FEWEST_RESIDUES}. Select more."
         )
-
-    narrowed = replace(with_residues(pool, positions), selection=text)
-    if pool.native is not None and "lddt" in pool.residue_columns:
-        from decoygui.workflows.compare import compare
-
-        return compare(narrowed, job=job)
-    return narrowed
+    return positions
 
 
 def with_residues(pool: Pool, positions: Ints) -> Pool:

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from decoygui.jobs.job import Job, Progress
+from decoygui.workflows.compare import LABELS, compare
+from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
+from decoygui.workflows.projects import save_project
+from decoygui.workflows.select import BadSelection, select_residues
+from tests.io.samples import pdb_text, write
+from tests.pools import noisy_pool, random_sequence
+
+LONG, SHORT = noisy_pool(5, 50), noisy_pool(2, 20)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    models = {f"long/{row}.pdb": ca for row, ca in enumerate(LONG.ca[:3])}
+    models |= {"first.pdb": LONG.ca[3], "second.pdb": LONG.ca[4]}
+    write(tmp_path, {name: pdb_text(ca, random_sequence(50)) for name, ca in models.items()})
+    return write(tmp_path, {"short/0.pdb": pdb_text(SHORT.ca[0], random_sequence(20, 1))})
+
+
+def test_a_pool_that_lacks_the_selection_stays_whole_and_is_named(folder):
+    events = []
+    loaded = load_all([folder / "long", folder / "short"], residues="31-40", job=Job(events.append))
+    assert [(len(p.residues), p.selection) for p in loaded.pools] == [(10, "31-40"), (20, "")]
+    (notice,) = (event for event in events if isinstance(event, PoolsWithoutSelection))
+    assert "A:1-20" in notice.text
+
+
+def test_a_selection_that_no_pool_has_is_refused(folder):
+    with pytest.raises(BadSelection):
+        load_all([folder / "long", folder / "short"], residues="60-70")
+
+
+def test_a_native_and_a_selection_are_compared_once(folder):
+    events = []
+    pool = load(folder / "long", folder / "first.pdb", residues="5-30", job=Job(events.append))
+    assert events.count(Progress("Comparing with the native", 0, 3)) == 1
+    expected = select_residues(load(folder / "long", folder / "first.pdb"), "5-30")
+    assert all(np.array_equal(pool[name], expected[name]) for name in LABELS)
+
+
+@pytest.mark.parametrize(
+    ("native", "residues"), [(None, ""), (None, "5-30"), ("second.pdb", None), ("second.pdb", "")]
+)
+def test_a_narrowed_projects_labels_follow_a_new_native_or_selection(folder, native, residues):
+    project = folder / "work.decoyproj"
+    save_project(load_all(folder / "long", folder / "first.pdb", residues="5-30"), project)
+    pool = load(project, native and folder / native, residues=residues)
+    expected = compare(load(folder / "long"), folder / (native or "first.pdb"))
+    expected = expected if residues == "" else select_residues(expected, "5-30")
+    assert pool["rmsd"] == pytest.approx(expected["rmsd"])
