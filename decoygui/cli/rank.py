@@ -49,7 +49,7 @@ def command(
     """The default method also trains an autoencoder, for each model's reconstruction error."""
     from decoygui.reports.quality import NO_CONSENSUS, is_ranked_by_itself
     from decoygui.scoring.verdicts import verdicts
-    from decoygui.workflows.rank import FEWEST_TO_TRAIN
+    from decoygui.workflows.rank import trains_too
     from decoygui.workflows.rank_many import analyse_all
 
     try:
@@ -60,7 +60,7 @@ def command(
     with terminal_job(TaskSettings(scheduler, processes)) as job:
         loaded = load_inputs(paths, job, native, scores, residues)
         pools = loaded.pools
-        if method == "auto" and len(pools[0]) >= FEWEST_TO_TRAIN:
+        if model is None and trains_too(pools[0], method):
             job.prepare_to_train()  # it imports TensorFlow while the pools are ranked
         pools = analyse_all(pools, method, model, job)
         for pool in pools[:_POOLS_REMARKED_ON]:

@@ -20,7 +20,9 @@ from decoygui.embedding.recipes import recipe_of
 from decoygui.embedding.settings import TrainSettings
 from decoygui.embedding.split import evenly
 from decoygui.embedding.weights import random_weights, start_as_pca
+from decoygui.jobs.garbage import collection_paused
 from decoygui.jobs.job import Job
+from decoygui.jobs.meanwhile import HeldBack
 from decoygui.jobs.quiet import Silent
 
 _WATCHED = 1024  # decoys whose codes are published during a training
@@ -69,7 +71,7 @@ class Autoencoder(TrainSettings, Reconstructor):
             pca_mse=pca.mse(validation, job),
             watched_rows=watched_rows,
             watched=None
-            if isinstance(job, Silent)
+            if isinstance(job, Silent | HeldBack)
             else features.examples(deviations.take(watched_rows), pca, job),
         )
 
@@ -101,7 +103,8 @@ def _tuned_features(prepared: Prepared, pca: PCA, layout: Layout, job: Job) -> F
 
 def warm_up() -> None:
     """Import Keras ahead of the first training. Give this to `Worker`."""
-    import decoygui.embedding.networks.training  # noqa: F401
+    with collection_paused():
+        import decoygui.embedding.networks.training  # noqa: F401
 
 
 def _train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:

@@ -1,11 +1,13 @@
 """Ranking a pool by one method."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from decoygui.columns import Better, Column, Role
 from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.meanwhile import meanwhile
 from decoygui.jobs.quiet import Relay
 from decoygui.jobs.worker import WorkerDied
 from decoygui.pool import Pool
@@ -15,10 +17,10 @@ from decoygui.scoring.scorer import Scorer, Scores
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
 
-FEWEST_TO_TRAIN = 20
+FEWEST_TO_TRAIN = 20  # distinct models
 
 
-class NotTrained(Notice):
+class TrainingLost(Notice):
     pass
 
 
@@ -98,22 +100,35 @@ def analyse(
             return rank(pool, method, job)
         model = own
     if model is None:
-        pool = rank(pool, method, job)
-        if method.name != "auto" or len(pool.distinct) < FEWEST_TO_TRAIN:
-            return pool
-        from decoygui.workflows.train import train
-
-        try:
-            return train(pool, job=job).pool
-        except (WorkerDied, MemoryError):  # it changes no score, so the ranking must not go with it
-            text = (
-                f"{pool.name} is ranked, but has no reconstruction errors: the training was "
-                "killed or ran out of memory. Close other programs or use fewer models for those."
-            )
-            (job or Job()).publish(NotTrained(text))
-            return pool
+        return (_rank_and_train if trains_too(pool, method) else rank)(pool, method, job or Job())
     from decoygui.scoring.reconstruction import Reconstruction
     from decoygui.workflows.train import apply_embedding
 
     scorer = Reconstruction(model=model) if method.name == "reconstruction" else method
     return rank(apply_embedding(pool, model, job), scorer, job)
+
+
+def trains_too(pool: Pool, method: str | Chosen) -> bool:
+    """Whether `analyse` trains an autoencoder beside the ranking, if it is given none."""
+    is_auto = (method if isinstance(method, str) else method.name).partition(":")[0] == "auto"
+    return is_auto and "autoencoder" not in pool.makers and len(pool.distinct) >= FEWEST_TO_TRAIN
+
+
+def _rank_and_train(pool: Pool, method: Chosen, job: Job) -> Pool:
+    from decoygui.workflows.train import train
+
+    bare = replace(pool, residue_columns={}, makers={})
+    with meanwhile(lambda aside: train(bare, job=aside).pool, job) as result:
+        ranked = rank(pool, method, job)
+        try:
+            trained = result()
+        except (WorkerDied, MemoryError):  # it changes no score, so the ranking must not go with it
+            text = (
+                f"{pool.name} is ranked, but has no reconstruction errors: the training was "
+                "killed or ran out of memory. Close other programs or use fewer models for those."
+            )
+            job.publish(TrainingLost(text))
+            return ranked
+    added = [each for name, each in trained.columns.items() if each is not pool.columns.get(name)]
+    ranked = ranked.with_columns(*added, *trained.residue_columns.values())
+    return replace(ranked, embeddings=trained.embeddings).with_makers(trained.makers)

@@ -10,7 +10,7 @@ from decoygui.pool import NoSuchColumn, Pool
 from decoygui.problems import Problem
 from decoygui.scoring.scorer import Scorer
 from decoygui.scoring.workload import scoring_seconds
-from decoygui.workflows.rank import FEWEST_TO_TRAIN, Chosen, analyse, chosen, rank, unscored
+from decoygui.workflows.rank import Chosen, analyse, chosen, rank, trains_too, unscored
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
@@ -51,8 +51,9 @@ def analyse_all(
     if len(pools) == 1 and not job.tasks.scheduler:
         return [analyse(pools[0], ready, model, job)]  # which shows its own stages
     seconds = scoring_seconds(ready.scorer, pools)
-    if model is None and method in ("auto", "reconstruction"):
-        seconds += _SECONDS_A_TRAINING * sum(len(pool) >= FEWEST_TO_TRAIN for pool in pools)
+    if model is None:
+        trainings = sum(method == "reconstruction" or trains_too(pool, ready) for pool in pools)
+        seconds += _SECONDS_A_TRAINING * trainings
     job.stage("Ranking", len(pools))
     found = map_tasks(_analysed, pools, ready, model, job=job, seconds=seconds)
     lacking = [each for each in found if isinstance(each, NoSuchColumn)]

@@ -25,16 +25,15 @@ def encode(learned: Learned, examples: Examples) -> Floats:
     codes = _in_blocks(lambda inputs: _compiled(graph, "encode")(weights, inputs), examples.inputs)
     if learned.landmarks is None:
         return codes
-    rebuilt = decode(learned, learned.landmarks)
-    sizes = np.square(rebuilt).sum(axis=1) / 2
+    landmarks = tf.constant(learned.landmarks), tf.constant(decode(learned, learned.landmarks))
     whole = examples.targets is None
     axes = None if whole else tf.constant(learned.features.axes)
 
     def refine(codes: Floats, inputs: Floats, *partial: Floats) -> Tensor:
-        assert learned.landmarks is not None
-        nearest = learned.landmarks[(inputs @ rebuilt.T - sizes).argmax(axis=1)]
         targets, present = partial or (inputs, None)
-        return _compiled_refinement(graph)(weights, codes, nearest, targets, present, axes)
+        return _compiled_refinement(graph)(
+            weights, landmarks, codes, inputs, targets, present, axes
+        )
 
     partial = [part for part in (examples.targets, examples.present) if part is not None]
     return _in_blocks(refine, codes, examples.inputs, *partial)
@@ -74,13 +73,16 @@ def _compiled_refinement(layout: Layout) -> Tensor:
 
     def refine(
         weights: Tensor,
+        landmarks: tuple[Tensor, Tensor],
         guesses: Tensor,
-        nearest: Tensor,
+        inputs: Tensor,
         targets: Tensor,
         present: Tensor,
         axes: Tensor,
     ) -> Tensor:
-        network = Network(layout, weights)
+        network, (places, rebuilt) = Network(layout, weights), landmarks
+        closeness = ops.matmul(inputs, ops.transpose(rebuilt)) - ops.sum(rebuilt**2, axis=1) / 2
+        nearest = ops.take(places, ops.argmax(closeness, axis=1), axis=0)
 
         def attempt(
             turn: Tensor, codes: Tensor, errors: Tensor, slopes: Tensor, strides: Tensor
