@@ -9,9 +9,11 @@ import click
 import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
+from decoygui.cli.methods import Method
 from decoygui.cli.output import deliver, deliver_pools
 from decoygui.cli.terminal import terminal_job
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
+from decoygui.io.project.opening import is_project
 from decoygui.reports.formats import PROJECT
 
 if TYPE_CHECKING:
@@ -25,7 +27,11 @@ _PCA_AXES = 10
 @options.paths
 @options.from_settings(ClusterSettings)
 @options.embedding("Cluster in the latent space of this autoencoder")
-@click.option("--method", default="auto", show_default=True, help="What to score by, as in `rank`.")
+@click.option(
+    "--method",
+    type=Method(),
+    help="What to score by, as in rank. [default: a project's ranking, or auto]",
+)
 @click.option("--summary", is_flag=True, help="Write one row a cluster, not one a model.")
 @click.option(
     "--best",
@@ -42,7 +48,7 @@ def command(
     space: str,
     radius: float | None,
     embedding: Path | None,
-    method: str,
+    method: str | None,
     summary: bool,
     best: int | None,
     native: Path | str | None,
@@ -52,9 +58,12 @@ def command(
 ) -> None:
     if summary and best:
         raise click.UsageError("Give --summary or --best, not both.")
-    if embedding is None and space not in (RMSD, "pca"):
-        raise click.UsageError("--space is rmsd or pca, unless --embedding gives a trained model.")
+    if not (embedding or space in (RMSD, "pca") or any(map(is_project, paths))):
+        raise click.UsageError(
+            "--space is rmsd or pca, unless --embedding or a project has another."
+        )
     settings = ClusterSettings("autoencoder" if embedding and space == RMSD else space, radius)
+    settings.check()
 
     import pandas as pd
 
@@ -67,7 +76,9 @@ def command(
     with terminal_job() as job:
         loaded = load_inputs(paths, job, native, scores, residues)
         for pool in loaded.pools:
-            pool = rank(_embedded(pool, settings.space, embedding, job), method, job)
+            pool = _embedded(pool, settings.space, embedding, job)
+            if method or "rank" not in pool.columns:
+                pool = rank(pool, method or "auto", job)
             pools.append(cluster(pool, settings, job))
         loaded = replace(loaded, pools=pools)  # a project keeps every model, with its marks
         if best:

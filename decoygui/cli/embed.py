@@ -23,7 +23,11 @@ embedding_option = options.embedding("Use this autoencoder, instead of training 
 
 
 def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job) -> "Map":
+    """A project's own autoencoder serves, unless the command asks for another."""
     model = None if embedding is None else decoygui.open_model(embedding)
+    wants_another = options.is_given("latent") or options.is_given("seed")
+    if model is None and settings.map == "autoencoder" and not wants_another:
+        model = pool.makers.get("autoencoder")
     return decoygui.make_map(pool, settings, model, job)
 
 

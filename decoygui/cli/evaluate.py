@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from decoygui.cli import options, targets
+from decoygui.cli.methods import Method
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 from decoygui.jobs.settings import TaskSettings
@@ -17,7 +18,7 @@ from decoygui.scoring.evaluation.settings import EvaluationSettings
 @click.option(
     "--method",
     "methods",
-    metavar="NAME",
+    type=Method(or_trainable=True),
     multiple=True,
     required=True,
     help="Anything that rank or fit takes, such as dl-pro, svm, ec:dfire, column:VoroMQA or the "
@@ -49,7 +50,6 @@ def command(
     with terminal_job(TaskSettings(scheduler, processes)) as job:
         pools = targets.pools_of(paths, job)
         evaluation = evaluate(pools, methods, EvaluationSettings(**settings), natives, job)
-    deliver(evaluation.table(), outputs)
-    for table, files in (evaluation.pool_table, per_pool), (evaluation.roc_table, roc):
-        if files:
-            deliver(table(), files)
+    others = {path: evaluation.pool_table() for path in per_pool}
+    others |= {path: evaluation.roc_table() for path in roc}
+    deliver(evaluation.table(), outputs, others=others)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from decoygui.cli import options, targets
+from decoygui.cli.methods import in_lower_case
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.scoring.trainable import NAMES, TRAINABLE, is_trainable
 from decoygui.settings import Settings
@@ -31,10 +31,9 @@ def command(
     paths: tuple[Path, ...], method: str, output: Path, natives: tuple[Path, ...], **values: Any
 ) -> None:
     """A TARGET is a folder with decoys and a native or a table of labels, or a folder of those."""
-    if not is_trainable(method):
+    if not is_trainable(method := in_lower_case(method)):
         raise click.BadParameter(f"choose from {NAMES}", param_hint="--method")
-    source = click.get_current_context().get_parameter_source
-    given = {name: v for name, v in values.items() if source(name) != ParameterSource.DEFAULT}
+    given = {name: value for name, value in values.items() if options.is_given(name)}
     settings = TRAINABLE[method.partition(":")[0]].settings()
     if foreign := sorted(given.keys() - settings.get_params().keys()):
         raise click.UsageError(f"{method} does not take --{foreign[0].replace('_', '-')}.")

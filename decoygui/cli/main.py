@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -53,6 +54,7 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*COMMANDS, _OPEN, "-h", "--help", "--version"):
+            _refuse_misspelt(args[0] if args else ".", ctx)
             args = [_OPEN, *args]
         return super().parse_args(ctx, args)
 
@@ -67,6 +69,14 @@ class Commands(click.Group):
             raise  # as after `| head`, which click ends quietly
         except OSError as error:  # such as a full disk behind standard output
             raise click.ClickException(str(error)) from error
+
+
+def _refuse_misspelt(word: str, context: click.Context) -> None:
+    from difflib import get_close_matches
+
+    near = get_close_matches(word, [*COMMANDS, "--help"], 1)
+    if near and not word.startswith("-") and not os.path.lexists(word):
+        context.fail(f"There is no command or file {word!r}. Did you mean `decoygui {near[0]}`?")
 
 
 @click.group(

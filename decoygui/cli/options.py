@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from decoygui.io.output import CannotWrite, require_writable
 from decoygui.reports import formats
 from decoygui.settings import Setting, Settings
 
 Command = Callable[..., None]
+
+WRITTEN = "decoygui.written"  # where in the context the files to be written are listed
 
 
 class _Input(click.Path):
@@ -44,6 +47,7 @@ class Output(click.ParamType[Path | str]):
         require_writable(value)
         if not self._takes_project or Path(value).suffix.lower() != formats.PROJECT:
             _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
+            click.get_current_context().meta.setdefault(WRITTEN, []).append(value)
         if not self._endings:
             return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)
         try:
@@ -81,6 +85,11 @@ residues = click.option(
 )
 
 
+def is_given(name: str) -> bool:
+    """Whether the command line has this option, even with its default value."""
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
 def native(required: bool = False) -> Callable[[Command], Command]:
     text = "The experimental structure, or a model's name. It adds labels, and changes no score."
     return click.option("--native", type=_Native(), required=required, help=text)
@@ -91,9 +100,10 @@ def embedding(use: str) -> Callable[[Command], Command]:
     return click.option("--embedding", metavar="MODEL", type=EXISTING, help=text)
 
 
-def output(metavar: str, help: str) -> Callable[[Command], Command]:
+def output(metavar: str, help: str, *endings: str) -> Callable[[Command], Command]:
     """The one file that a command has to write."""
-    return click.option("-o", "--output", metavar=metavar, type=Output(), required=True, help=help)
+    kind = Output(*endings)
+    return click.option("-o", "--output", metavar=metavar, type=kind, required=True, help=help)
 
 
 def tables(*names: str, help: str, also: tuple[str, ...] = ()) -> Callable[[Command], Command]:
@@ -114,16 +124,19 @@ outputs = outputs_with()
 def exports(command: Command) -> Command:
     """``-o`` with every format that a ranked pool has, and the `ExportSettings`."""
     text = (
-        "What to write: a table (.csv .json .xlsx), a report (.html .pdf), a project (.decoyproj), "
-        "CASP QA (.qa), latent codes (.npy .npz), or the chosen models (FOLDER/ .silent .tags). "
-        "Can be repeated. [default: the table to standard output]"
+        "What to write: a table (.csv .tsv .json .xlsx), a report (.html .pdf), a project "
+        "(.decoyproj), CASP QA (.qa), latent codes (.npy .npz), or the chosen models (FOLDER/ "
+        ".silent .tags). Can be repeated. [default: the table to standard output]"
     )
     option = tables("-o", "--output", "outputs", help=text, also=formats.FOR_POOLS)
     return option(from_settings(formats.ExportSettings)(command))
 
 
 def _integers(text: str) -> tuple[int, ...]:
-    return tuple(int(part) for part in text.split(","))
+    try:
+        return tuple(int(part) for part in text.split(","))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a list of whole numbers, like 64,32.") from None
 
 
 def _type_of(each: Setting) -> Any:

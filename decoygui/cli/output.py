@@ -1,13 +1,17 @@
 """Where a command's results go."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from decoygui.cli import options
 from decoygui.cli.terminal import tell, terminal_job
-from decoygui.reports.formats import ARRAYS, PROJECT, ExportSettings
+from decoygui.reports import formats
+from decoygui.reports.formats import ExportSettings
+from decoygui.reports.outputs import write_each
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,27 +24,29 @@ def deliver(
     outputs: Sequence[Path],
     loaded: "Loaded | None" = None,
     embedding: str | None = None,
+    others: "Mapping[Path, pd.DataFrame] | None" = None,
 ) -> None:
     """To each of the files, or as CSV to standard output if there are none.
 
     A file that holds no table, such as a project, gets the `loaded` pools, and an array gets the
-    first one's `embedding`.
+    first one's `embedding`. `others` are further files, each with a table of its own.
     """
-    from decoygui.reports.inputs import refuse_inputs
     from decoygui.reports.tables import csv_text, write_table
     from decoygui.workflows.export import export, export_codes
 
-    if not outputs:
-        click.echo(csv_text(table), nl=False)
-    for path in outputs:
-        if loaded is not None and path.suffix.lower() in ARRAYS:
+    def write(path: Path, table: "pd.DataFrame") -> None:
+        if loaded is not None and path.suffix.lower() in formats.ARRAYS:
             export_codes(loaded.pools[0], path, embedding)
-        elif loaded is not None and path.suffix.lower() == PROJECT:
+        elif loaded is not None and path.suffix.lower() == formats.PROJECT:
             export(loaded, path)
         else:
-            refuse_inputs(path, loaded.pools if loaded else [])
             write_table(table, path)
         tell(f"Wrote {path}")
+
+    if not outputs:
+        click.echo(csv_text(table), nl=False)
+    tables = {**dict.fromkeys(outputs, table), **(others or {})}
+    write_each([partial(write, *each) for each in tables.items()])
 
 
 def deliver_pools(
@@ -49,6 +55,9 @@ def deliver_pools(
     """Ranked pools in each file's format, or their table to standard output."""
     from decoygui.workflows.export import export, table_of
 
+    endings = {formats.ending_of(path, formats.FOR_POOLS) for path in outputs}
+    if endings.isdisjoint(formats.CHOSEN) and any(map(options.is_given, ("choose", "count"))):
+        tell("Every model is listed: --choose and --count apply to FOLDER/, .silent and .tags.")
     if not outputs:
         deliver(table_of(loaded.pools), [])
         return

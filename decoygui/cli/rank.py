@@ -9,25 +9,20 @@ import click
 import decoygui
 from decoygui.cli import options
 from decoygui.cli.inputs import load_inputs
+from decoygui.cli.methods import Method
 from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
 from decoygui.jobs.job import Notice
 from decoygui.jobs.settings import TaskSettings
 from decoygui.reports.formats import ExportSettings
-from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
+from decoygui.scoring.methods import CHOICES
 
 _POOLS_REMARKED_ON = 10  # the report has the verdicts on all
 
 
 @click.command("rank")
 @options.paths
-@click.option(
-    "--method",
-    metavar="NAME",
-    default="auto",
-    show_default=True,
-    help=f"{', '.join(METHODS)}, column:NAME, or the path of a scorer that fit saved.",
-)
+@click.option("--method", type=Method(), default="auto", show_default=True, help=f"{CHOICES}.")
 @options.native()
 @options.scores
 @options.residues
@@ -52,10 +47,6 @@ def command(
     from decoygui.workflows.rank import trains_too
     from decoygui.workflows.rank_many import analyse_all
 
-    try:
-        scorer_for(method)  # a wrong name fails before the load
-    except UnknownMethod as problem:
-        raise click.BadParameter(str(problem), param_hint="--method") from problem
     model = None if embedding is None else decoygui.open_model(embedding)
     with terminal_job(TaskSettings(scheduler, processes)) as job:
         loaded = load_inputs(paths, job, native, scores, residues)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from decoygui.cli.inputs import keep_from_outputs
 from decoygui.cli.options import EXISTING
 from decoygui.jobs.job import Job, Notice
 
@@ -26,6 +27,7 @@ def pools_of(paths: Sequence[Path], job: Job) -> list["Pool"]:
     from decoygui.workflows.targets import load_targets
 
     loaded = load_targets(paths, job)
+    keep_from_outputs(loaded.pools)
     for each in loaded.skipped:
         job.publish(Notice(f"Skipped {each.source}: {each.reason}"))
     return loaded.pools

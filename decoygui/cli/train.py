@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     "--output",
     metavar="MODEL",
     type=options.Output(or_project=True),
-    help="Save the model here, for rank --embedding. NAME.keras gets the encoder, for Keras, and "
-    "NAME.decoyproj a project with the model in it.",
+    help="Save the model here, for rank --embedding. NAME.keras also opens in Keras, as the "
+    "encoder. NAME.decoyproj is a project with the model in it.",
 )
 @options.as_json
 def command(
@@ -52,13 +52,9 @@ def command(
 
 
 def _save(training: "Training", loaded: "Loaded", output: Path, job: Job) -> None:
-    from decoygui.reports.inputs import refuse_inputs
-
     if output.suffix.lower() == PROJECT:
         decoygui.save_project(replace(loaded, pools=[training.pool]), output, job=job)
-        return
-    refuse_inputs(output, [training.pool])
-    if output.suffix == ENCODER:
+    elif output.suffix == ENCODER:
         decoygui.export_encoder(training.model, output, job)
     else:
         decoygui.save_model(training.model, output)

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from decoygui.cli import options
 from decoygui.cli.embed import embedding_option, map_of
@@ -34,7 +33,7 @@ from decoygui.embedding.map_settings import MapSettings, WalkSettings, point_of
 @embedding_option
 @options.native()
 @options.residues
-@options.output("FILE", "The multi-model PDB file to write.")
+@options.output("FILE", "The multi-model PDB file to write.", ".pdb")
 def command(
     paths: tuple[Path, ...],
     start: tuple[float, ...] | None,
@@ -54,10 +53,10 @@ def command(
         raise click.UsageError("--to needs --from.")
     route = WalkSettings(**{each.name: chosen.pop(each.name) for each in WalkSettings.declared()})
     line = Line.between(range(len(start)), start, end) if start else None
-    settings, source = MapSettings(**chosen), click.get_current_context().get_parameter_source
-    if route.kind == "deform" and source("map") is ParameterSource.DEFAULT:
+    settings = MapSettings(**chosen)
+    if route.kind == "deform" and not options.is_given("map"):
         settings.map = "pca"
-    if source("latent") is ParameterSource.DEFAULT:
+    if not options.is_given("latent"):
         settings.latent = max(settings.latent, len(start) if start else route.axis)
     with terminal_job() as job:
         pool = only_pool(load_inputs(paths, job, native, (), residues))

@@ -8,7 +8,7 @@ from decoygui.io.output import DRAFT_PREFIX, CannotWrite
 from decoygui.io.project import opening
 from decoygui.settings import Settings, setting
 
-TABLES = (".csv", ".json", ".xlsx")
+TABLES = (".csv", ".tsv", ".json", ".xlsx")
 PAGES = (".html", ".pdf")
 ARRAYS = (".npy", ".npz")
 SILENT = (".silent", ".out")
@@ -18,7 +18,8 @@ ENCODER = ".keras"
 PROJECT = opening.ENDING
 FOLDER = "/"
 
-FOR_POOLS = (*TABLES, *PAGES, PROJECT, CASP_QA, TAGS, *SILENT, *ARRAYS, FOLDER)
+CHOSEN = (TAGS, *SILENT, FOLDER)  # these hold some of the models
+FOR_POOLS = (*TABLES, *PAGES, PROJECT, CASP_QA, *ARRAYS, *CHOSEN)
 
 
 @dataclass
@@ -49,7 +50,8 @@ def ending_of(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
     is_folder = os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
     ending = FOLDER if is_folder else Path(path).suffix.lower()
     if ending not in allowed:
-        raise CannotWrite(f"Cannot write {path}: its name must end in one of {' '.join(allowed)}")
+        names = ", ".join(f"{each} for a folder" if each == FOLDER else each for each in allowed)
+        raise CannotWrite(f"Cannot write {path}: its name must end in one of {names}")
     return ending
 
 

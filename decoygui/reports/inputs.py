@@ -31,6 +31,6 @@ def refuse_inputs(
     for file in {*(file for file, _, _ in models), *map(str, others)}:
         is_input |= file.startswith(f"{whole}/")  # a member of an archive
         with suppress(OSError):
-            is_input |= os.path.samestat(status, Path(file).stat())
+            is_input |= os.path.samestat(status, os.stat(file))  # noqa: PTH116  (quicker)
     if is_input:
         raise WouldOverwriteInput(f"{path} is one of the inputs. Write to another file.")

@@ -58,7 +58,7 @@ def _ranking(pool: Pool) -> Iterator[str]:
     method = method_of(pool)
     if is_ranked_by_auto(pool):
         used = [
-            title if title[1].isupper() else title[0].lower() + title[1:]
+            _clause(title)
             for name, title in SIGNALS.items()
             if (column := _column_behind(name)) in pool.columns and not np.isnan(pool[column]).all()
         ]
@@ -133,6 +133,5 @@ def _program() -> str:
 
 
 def _clause(sentence: str) -> str:
-    return (sentence if sentence[1:2].isupper() else sentence[:1].lower() + sentence[1:]).rstrip(
-        "."
-    )
+    first = sentence[:1] if sentence[1:2].isupper() else sentence[:1].lower()
+    return first + sentence[1:].rstrip(".")

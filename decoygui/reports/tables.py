@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from traceback import clear_frames
@@ -53,8 +54,8 @@ def csv_text(table: pd.DataFrame, separator: str = ",") -> str:
     return cells.to_csv(index=False, sep=separator, lineterminator="\n")
 
 
-def _write_csv(table: pd.DataFrame, path: Path) -> None:
-    path.write_text(csv_text(table), encoding="utf-8", errors="backslashreplace")
+def _write_csv(table: pd.DataFrame, path: Path, separator: str = ",") -> None:
+    path.write_text(csv_text(table, separator), encoding="utf-8", errors="backslashreplace")
 
 
 def _write_json(table: pd.DataFrame, path: Path) -> None:
@@ -92,6 +93,7 @@ def _widened(table: pd.DataFrame) -> pd.DataFrame:
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
     ".csv": _write_csv,
+    ".tsv": partial(_write_csv, separator="\t"),
     ".json": _write_json,
     ".xlsx": _write_xlsx,
 }

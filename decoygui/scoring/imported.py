@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from decoygui.columns import Better, Column, Role
+from decoygui.columns import Better, Role
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -28,7 +28,7 @@ class ByColumn(Scorer):
     )
 
     def predict(self, pool: Pool, job: Job | None = None) -> Scores:
-        if self._column_of(pool).role == Role.LABEL:
+        if pool.column(self.name_in(pool)).role == Role.LABEL:
             raise NotAScore(
                 f"{self.column} was computed from the native, so it cannot be a score. "
                 "Rank by another column, or sort the table by this one."
@@ -36,7 +36,7 @@ class ByColumn(Scorer):
         return super().predict(pool, job)
 
     def _predict(self, pool: Pool, job: Job) -> Scores:
-        column = self._column_of(pool)
+        column = pool.column(self.name_in(pool))
         if not column.is_numeric:
             raise NotAScore(f"{self.column} does not hold numbers. Rank by another column.")
         better = self.better or column.better
@@ -48,13 +48,15 @@ class ByColumn(Scorer):
         values = column.values.astype(np.result_type(column.values, np.float32))
         return Scores(values if better == Better.HIGHER else -values)
 
-    def _column_of(self, pool: Pool) -> Column:
+    def name_in(self, pool: Pool) -> str:
         """`dope` finds `modeller_dope`, in any letter case, if no other column ends that way."""
         ending = f"_{self.column}".casefold()
         fits = [
-            column
+            name
             for name, column in pool.columns.items()
             if f"_{name}".casefold().endswith(ending) and column.role != Role.LABEL
         ]
-        is_shortened = self.column not in pool.columns and len(fits) == 1
-        return fits[0] if is_shortened else pool.column(self.column)
+        return fits[0] if self.column not in pool.columns and len(fits) == 1 else self.column
+
+    def is_in(self, pool: Pool) -> bool:
+        return self.name_in(pool) in pool.columns

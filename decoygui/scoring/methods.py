@@ -61,6 +61,7 @@ METHODS = {
         "potentials.scorers:OpusCa",
     ),
 }
+CHOICES = f"{', '.join(METHODS)}, auto:0.N, column:NAME, or the path of a scorer that fit saved"
 
 
 def scorer_for(method: str) -> "Scorer":
@@ -80,7 +81,4 @@ def scorer_for(method: str) -> "Scorer":
         from decoygui.scoring.fitted import open_scorer
 
         return open_scorer(method)
-    raise UnknownMethod(
-        f"There is no method or file {method!r}. Choose from {', '.join(METHODS)}, column:NAME, "
-        "or the path of a scorer that fit saved."
-    )
+    raise UnknownMethod(f"There is no method or file {method!r}. Choose from {CHOICES}.")

@@ -1,6 +1,7 @@
 """Least squares from features to values between 0 and 1, with or without a sigmoid."""
 
 import numpy as np
+from scipy.special import expit
 
 from decoygui.arrays import Floats
 
@@ -35,7 +36,7 @@ def fit_regression(
 def regress(fitted: Floats, features: Floats, sigmoid: bool) -> Floats:
     """An unknown feature counts as its mean in training. Linear answers can pass 0 and 1."""
     sums: Floats = _standardised(features, fitted) @ fitted[2]
-    return _sigmoid(sums) if sigmoid else sums
+    return np.asarray(expit(sums)) if sigmoid else sums
 
 
 def _standardised(features: Floats, fitted: Floats) -> Floats:
@@ -44,16 +45,11 @@ def _standardised(features: Floats, fitted: Floats) -> Floats:
     return standardised
 
 
-def _sigmoid(sums: Floats) -> Floats:
-    values: Floats = np.exp(-np.logaddexp(0, -sums))
-    return values
-
-
 def _fit_perceptron(inputs: Floats, values: Floats, weights: Floats, ridge: Floats) -> Floats:
     from scipy.optimize import minimize
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
-        answers = _sigmoid(inputs @ coefficients)
+        answers = expit(inputs @ coefficients)
         misses = answers - values
         slopes = inputs.T @ (weights * misses * answers * (1 - answers)) + ridge * coefficients
         return float(weights @ misses**2 + ridge @ coefficients**2), 2 * slopes

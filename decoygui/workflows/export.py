@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ from decoygui.reports.codes import write_codes
 from decoygui.reports.document import Document
 from decoygui.reports.formats import ExportSettings, ending_of
 from decoygui.reports.inputs import refuse_inputs
+from decoygui.reports.outputs import write_each
 from decoygui.reports.pages import write_document
 from decoygui.reports.quality import best_first, in_order, top_rows
 from decoygui.reports.tables import table_of, write_table
@@ -45,7 +46,7 @@ def export(
 ) -> None:
     """Write each of the `paths`. Give a `Loaded` for a report that lists the skipped files.
 
-    The formats are tables (.csv .json .xlsx), the report (.html .pdf), a project (.decoyproj),
+    The formats are tables (.csv .tsv .json .xlsx), the report (.html .pdf), a .decoyproj project,
     CASP QA (.qa), latent codes (.npy .npz), and the models that `settings` choose (a folder, which
     exists or ends in a slash; .silent or .out; .tags). One that fails does not stop the others.
     """
@@ -65,25 +66,20 @@ def export(
 
         return report(in_order(loaded.pools), loaded.skipped, job)
 
+    def write(path: AnyPath, ending: str) -> None:
+        if ending in formats.PAGES:
+            content = document()
+            job.stage(f"Writing {Path(path).name}")
+            write_document(content, path)
+        elif ending in formats.CHOSEN:
+            _write_chosen(in_order(loaded.pools), Path(path), ending, settings, job)
+        else:
+            job.stage(f"Writing {Path(path).name}")
+            _write_whole(loaded, path, ending, settings, job)
+
     # A folder must be empty, so it comes before the files that may go into it.
     planned = sorted(zip(paths, endings, strict=True), key=lambda each: each[1] != formats.FOLDER)
-    problems = []
-    for path, ending in planned:
-        try:
-            if ending in formats.PAGES:
-                content = document()
-                job.stage(f"Writing {Path(path).name}")
-                write_document(content, path)
-            elif ending in (formats.FOLDER, formats.TAGS, *formats.SILENT):
-                _write_chosen(in_order(loaded.pools), Path(path), ending, settings, job)
-            else:
-                job.stage(f"Writing {Path(path).name}")
-                _write_whole(loaded, path, ending, settings, job)
-        except Problem as problem:  # the others may be all that is kept of a long job
-            problems.append(problem)
-    if problems:
-        others = ["The rest was written."] if len(problems) < len(paths) else []
-        raise type(problems[0])("\n".join([*map(str, problems), *others])) from problems[0]
+    write_each([partial(write, *each) for each in planned])
 
 
 def chosen_rows(pool: Pool, settings: ExportSettings, job: Job | None = None) -> Ints:
@@ -108,15 +104,11 @@ def export_codes(pool: Pool, path: AnyPath, embedding: str | None = None) -> Non
 
 def export_encoder(model: "Autoencoder", path: AnyPath, job: Job | None = None) -> None:
     """A .keras file that takes (models, residues, 3) C-alphas and gives their codes."""
+    from decoygui.reports.encoder import write_encoder
+
     ending_of(path, (formats.ENCODER,))
     with replacing(path) as draft:
-        (job or Job()).offload(_save_encoder, model, draft)
-
-
-def _save_encoder(model: "Autoencoder", path: Path, job: Job) -> None:
-    from decoygui.embedding.networks.keras_file import save_encoder
-
-    save_encoder(model.learned_, model.frame, path)
+        (job or Job()).offload(write_encoder, model, draft)
 
 
 def _write_whole(

@@ -55,5 +55,7 @@ def test_embedding_takes_the_autoencoder_of_a_project(decoys):
     run("embed", decoys, "--embedding", "trained.decoyproj", "--latent", "3", "-o", "codes.npy")
     saved = decoygui.load("trained.decoyproj").embeddings["autoencoder"]
     np.testing.assert_allclose(np.load("codes.npy"), saved, atol=1e-4)
+    run("embed", "trained.decoyproj", "-o", "own.npy")
+    np.testing.assert_allclose(np.load("own.npy"), saved, atol=1e-4)
     run("embed", decoys, "--map", "pca", "-o", "bare.decoyproj")
     assert "0 trained" in run("cluster", decoys, "--embedding", "bare.decoyproj").stderr

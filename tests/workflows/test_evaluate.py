@@ -137,3 +137,14 @@ def test_the_regressor_is_cross_validated_on_its_own_label(tmp_path):
     path = str(tmp_path / "regressor.scorer")
     save_scorer(learner_for("regressor", latent=2).fit(pools[:2]), path)
     assert evaluate(pools, [path], REFIT)[path].fitted == "weights, threshold"
+
+
+def test_a_column_is_judged_and_fitted_by_the_end_of_its_name():
+    pools = [
+        replace(pool, columns={"gdt_ts": pool.column("gdt_ts")}).with_columns(
+            replace(pool.column("energy"), name="their_energy")
+        )
+        for pool in labelled_pools()
+    ]
+    result = evaluate(pools, ["column:ENERGY", "ec:energy"])
+    assert min(value(result, each, "pearson") for each in ("column:ENERGY", "ec:energy")) > 0.95

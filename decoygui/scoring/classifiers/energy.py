@@ -42,7 +42,7 @@ class EnergyClassifier(ClassSettings, Learner):
 
     def _fit(self, pools: Sequence[Pool], job: Job) -> None:
         pools = [with_column(pool, self.column, job) for pool in pools]
-        having = [pool for pool in pools if self.column in pool.columns] or pools
+        having = list(filter(ByColumn(self.column).is_in, pools)) or pools
         values = {pool: self._values(pool, job) for pool in having}
         usable = [~np.isnan(values[pool]) for pool in having]
         if not any(each.any() for each in usable):

@@ -119,12 +119,12 @@ def _held_out(
 
 
 def _lacks_direction(scorer: ByColumn, pools: Sequence[Pool]) -> bool:
-    columns = [pool.column(scorer.column) for pool in pools if scorer.column in pool.columns]
+    columns = [pool.column(scorer.name_in(pool)) for pool in pools if scorer.is_in(pool)]
     return scorer.better is None and any(each.better == Better.NEITHER for each in columns)
 
 
 def _predictions(name: str, scorer: Scorer, pools: Sequence[Pool], job: Job) -> list[Scores]:
-    if isinstance(scorer, ByColumn) and all(scorer.column not in pool.columns for pool in pools):
+    if isinstance(scorer, ByColumn) and not any(map(scorer.is_in, pools)):
         pools[0].column(scorer.column)  # raises, naming the columns that there are
     job.stage(f"Scoring by {name}", len(pools))
     return map_tasks(_predict, pools, scorer, job=job, seconds=scoring_seconds(scorer, pools))
