@@ -8,6 +8,7 @@ import click
 
 import decoygui
 from decoygui.cli import options
+from decoygui.cli.files import EXISTING
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
@@ -39,7 +40,7 @@ def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job
     "--place",
     metavar="PATH",
     multiple=True,
-    type=options.EXISTING,
+    type=EXISTING,
     help="More models of the protein, to place in the map without changing it. Can be repeated.",
 )
 @options.native()

@@ -7,12 +7,13 @@ import click
 
 import decoygui
 from decoygui.cli import options
+from decoygui.cli.files import EXISTING
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.geometry.generation.settings import GenerateSettings
 
 
 @click.command("generate")
-@click.argument("native", type=options.EXISTING)
+@click.argument("native", type=EXISTING)
 @click.option("-n", "--count", type=click.IntRange(1), required=True, help="How many decoys.")
 @click.option(
     "-o",

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from decoygui.cli.options import WRITTEN
+from decoygui.cli.files import WRITTEN
 from decoygui.jobs.job import Job, Notice
 from decoygui.reports.formats import TABLES
 
 if TYPE_CHECKING:
     from decoygui.io.loading import Loaded
     from decoygui.pool import Pool
-
-_LISTED = 10
 
 
 def load_inputs(
@@ -25,22 +23,16 @@ def load_inputs(
     residues: str | None = None,
 ) -> "Loaded":
     """It holds at least one pool."""
-    from decoygui.workflows.load import load_all, some_pools
+    from decoygui.workflows.load import load_all, some_pools, tell_of
 
     loaded = load_all(paths, native, scores, residues, job)
     keep_from_outputs(some_pools(loaded))
-    for each in loaded.skipped[:_LISTED]:
-        job.publish(Notice(f"Skipped {each.source}: {each.reason}"))
-    if (more := len(loaded.skipped) - _LISTED) > 0:
-        job.publish(Notice(f"Skipped {more:,} more; decoygui inspect lists them all."))
+    tell_of(loaded, job)
     left_out = {Path(each.source).name for each in loaded.skipped}
     for table in (
         path for path in paths if path.suffix.lower() in TABLES and path.name in left_out
     ):
         job.publish(Notice(f"To join a table of scores, give it as --scores {table}"))
-    for model in list(loaded.natives.values())[:_LISTED] if native is None else []:
-        text = f"{model} looks like a native. It is a decoy until you name it with --native."
-        job.publish(Notice(text))
     return loaded
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from decoygui.cli import options, rank
+from decoygui.cli import rank
+from decoygui.cli.files import EXISTING
 from decoygui.cli.interrupts import interruptible
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.problems import Problem
@@ -19,7 +20,7 @@ class NoWindow(Problem):
 
 
 @click.command("open")
-@click.argument("paths", metavar="[PATH...]", nargs=-1, type=options.EXISTING)
+@click.argument("paths", metavar="[PATH...]", nargs=-1, type=EXISTING)
 @click.option("--demo", is_flag=True, help="Open the example.")
 @click.pass_context
 def command(context: click.Context, paths: tuple[Path, ...], demo: bool) -> None:

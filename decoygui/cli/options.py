@@ -1,73 +1,16 @@
 """Arguments and options that several commands share."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from decoygui.io.output import CannotWrite, require_writable
+from decoygui.cli.files import EXISTING, NativeOrName, Output
 from decoygui.reports import formats
 from decoygui.settings import Setting, Settings
 
 Command = Callable[..., None]
-
-WRITTEN = "decoygui.written"  # where in the context the files to be written are listed
-
-
-class _Input(click.Path):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        path = super().convert(value, param, ctx)
-        _keep_apart("inputs", value, ctx)
-        return path
-
-
-class _Native(click.ParamType[Path | str]):
-    """A file, or else a model's name: a native can lie in an archive or a silent file."""
-
-    name = "file"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return EXISTING.convert(value, param, ctx) if os.path.lexists(value) else value
-
-
-class Output(click.ParamType[Path | str]):
-    """A file to write, with one of these endings if there are any."""
-
-    name = "file"
-
-    def __init__(self, *endings: str, or_project: bool = False) -> None:
-        self._endings = endings
-        self._takes_project = or_project or formats.PROJECT in endings
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
-        require_writable(value)
-        if not self._takes_project or Path(value).suffix.lower() != formats.PROJECT:
-            _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
-            click.get_current_context().meta.setdefault(WRITTEN, []).append(value)
-        if not self._endings:
-            return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)
-        try:
-            if formats.ending_of(value, self._endings) == formats.FOLDER:
-                formats.require_empty(value)
-                return str(value)
-        except CannotWrite as problem:
-            self.fail(str(problem), param, ctx)
-        return Path(value)
-
-
-def _keep_apart(side: str, path: str, context: click.Context | None) -> None:
-    """Options come in any order, so each side looks for itself among the other's files."""
-    if context is not None and Path(path).is_file():
-        status = Path(path).stat()
-        if context.meta.setdefault(f"file {status.st_dev} {status.st_ino}", side) != side:
-            raise click.BadParameter(f"{path} is both an input and an output. Write elsewhere.")
-
-
-EXISTING = _Input(exists=True, path_type=Path)
 
 paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -92,7 +35,7 @@ def is_given(name: str) -> bool:
 
 def native(required: bool = False) -> Callable[[Command], Command]:
     text = "The experimental structure, or a model's name. It adds labels, and changes no score."
-    return click.option("--native", type=_Native(), required=required, help=text)
+    return click.option("--native", type=NativeOrName(), required=required, help=text)
 
 
 def embedding(use: str) -> Callable[[Command], Command]:

@@ -42,7 +42,7 @@ def command(
     **chosen: Any,
 ) -> None:
     """The default method also trains an autoencoder, for each model's reconstruction error."""
-    from decoygui.reports.quality import NO_CONSENSUS, is_ranked_by_itself
+    from decoygui.reports.order import NO_CONSENSUS, is_ranked_by_itself
     from decoygui.scoring.verdicts import verdicts
     from decoygui.workflows.rank import trains_too
     from decoygui.workflows.rank_many import analyse_all

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from decoygui.cli.files import EXISTING
 from decoygui.cli.inputs import keep_from_outputs
-from decoygui.cli.options import EXISTING
 from decoygui.jobs.job import Job, Notice
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ import click
 
 import decoygui
 from decoygui.cli import options
+from decoygui.cli.files import Output
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.embedding.settings import TrainSettings
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     "-o",
     "--output",
     metavar="MODEL",
-    type=options.Output(or_project=True),
+    type=Output(or_project=True),
     help="Save the model here, for rank --embedding. NAME.keras also opens in Keras, as the "
     "encoder. NAME.decoyproj is a project with the model in it.",
 )

@@ -1,5 +1,6 @@
 """The one object that a workflow takes for progress and cancellation."""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,7 +33,10 @@ class Notice:
 
 
 class Job:
-    """Passes `Progress`, `Notice` and partial results to a listener, on the working thread."""
+    """Passes `Progress`, `Notice` and partial results to a listener, on the working thread.
+
+    With no listener, as in a plain script, notices are logged as warnings.
+    """
 
     def __init__(
         self,
@@ -59,12 +63,16 @@ class Job:
     def advance(self, steps: int = 1) -> None:
         last = self._progress
         self._progress = Progress(last.stage, last.done + steps, last.total)
-        self.publish(self._progress)
+        self.check()
+        if steps:  # a listener takes nothing done for the start of a stage
+            self.publish(self._progress)
 
     def publish(self, event: object) -> None:
         self.check()
         if self._listener is not None:
             self._listener(event)
+        elif isinstance(event, Notice):
+            logging.getLogger("decoygui").warning(event.text)
 
     def prepare_to_train(self) -> None:
         """Have the worker process import TensorFlow meanwhile, unless a cluster will train."""

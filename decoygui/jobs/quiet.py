@@ -29,5 +29,5 @@ class Silent(Job):
     """
 
     def __init__(self, parent: Job) -> None:
-        super().__init__(worker=parent.worker)
+        super().__init__(lambda _: None, parent.worker)
         self.cancelled = parent.cancelled

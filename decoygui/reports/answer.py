@@ -7,14 +7,9 @@ from decoygui.pool import Pool
 from decoygui.reports import figures
 from decoygui.reports.document import Block, Pick, Text
 from decoygui.reports.methods import title_of
+from decoygui.reports.order import NO_CONSENSUS, is_ranked_by_itself, method_of
 from decoygui.reports.pictures import pictures
-from decoygui.reports.quality import (
-    NO_CONSENSUS,
-    Quality,
-    is_ranked_by_itself,
-    method_of,
-    quality_of,
-)
+from decoygui.reports.quality import Quality, quality_of
 from decoygui.scoring.explanation import (
     DOUBTFUL_LDDT,
     Explanation,
@@ -36,12 +31,15 @@ ONLY_AN_ORDER = (
 _MOST_STRETCHES = 8
 
 
-def answer(pool: Pool, picks: Ints) -> list[Block]:
+def answer(pool: Pool, picks: Ints, possible_native: str | None) -> list[Block]:
     method = title_of(method_of(pool))
     if not len(picks):
         return [Text(f"No model could be scored by {method}. Rank by another method.", "warning")]
     blocks: list[Block] = [Text(f"The top pick by {method} is {pool.models[picks[0]]}.", "answer")]
     blocks += [Text(text, "warning") for text in cautions(pool)]
+    if possible_native and pool.native is None and possible_native in pool.models:
+        text = f"{possible_native} looks like the experimental structure, but is ranked as a decoy."
+        blocks.append(Text(text, "warning"))
     flags = pool["near_native"]
     if count := int(np.sum(flags == 1)):
         blocks.append(Text(f"Models that look near-native: {count:,} of {len(pool):,}."))

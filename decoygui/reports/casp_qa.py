@@ -11,7 +11,8 @@ from decoygui.io.names import numbered
 from decoygui.io.output import CannotWrite
 from decoygui.pool import Pool
 from decoygui.reports.formats import ExportSettings
-from decoygui.reports.quality import best_first, method_of, quality_of
+from decoygui.reports.order import best_first, method_of
+from decoygui.reports.quality import quality_of
 from decoygui.residues import Residues
 
 _VALUES_A_LINE = 20

@@ -54,18 +54,26 @@ class Table:
     total: int  # of which `rows` are some
     noun: str  # what a row is
     printed: int  # how many of the rows go on paper
+    is_whole: bool  # whether every column matters, or the first are enough
 
     @classmethod
-    def of(cls, table: pd.DataFrame, noun: str, total: int = 0, printed: int = 30) -> Self:
+    def of(
+        cls,
+        table: pd.DataFrame,
+        noun: str,
+        total: int = 0,
+        printed: int = 30,
+        is_whole: bool = False,
+    ) -> Self:
         """The first rows and columns, so that a report stays small whatever the table's size."""
-        shown = table.iloc[:MOST_ROWS, :MOST_COLUMNS]
+        shown = table.iloc[:MOST_ROWS, : None if is_whole else MOST_COLUMNS]
         header = [str(name) for name in shown.columns]
         is_numeric = [kind.kind in "fiu" for kind in shown.dtypes]
         rows = [
             ["" if pd.isna(cell) else cell_text(name, cell) for name, cell in pairs]
             for pairs in (zip(header, row, strict=True) for row in shown.itertuples(index=False))
         ]
-        return cls(header, is_numeric, rows, max(total, len(table)), noun, printed)
+        return cls(header, is_numeric, rows, max(total, len(table)), noun, printed, is_whole)
 
     def extent(self, shown: int) -> str:
         """Says that rows are left out, if any are."""

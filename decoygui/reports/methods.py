@@ -8,7 +8,7 @@ import numpy as np
 
 from decoygui.pool import Pool
 from decoygui.reports.codes import main_embedding
-from decoygui.reports.quality import method_of
+from decoygui.reports.order import method_of
 from decoygui.scoring.explanation import SIGNALS, is_ranked_by_auto
 from decoygui.scoring.methods import METHODS
 from decoygui.wording import counted

@@ -17,8 +17,9 @@ from decoygui.pool import Pool
 from decoygui.reports.formats import require_empty
 from decoygui.reports.quality import quality_of
 from decoygui.reports.records import Chosen, original_of
+from decoygui.reports.rows import table_of
 from decoygui.reports.scripts import NATIVE, chimerax_script, pymol_script
-from decoygui.reports.tables import table_of, write_table
+from decoygui.reports.tables import write_table
 
 _VIEWABLE = (".pdb", ".cif")
 _MOST_OPENED = 100  # by a script

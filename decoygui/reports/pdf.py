@@ -1,6 +1,6 @@
 """A document as A4 pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.platypus import Flowable, Spacer
 
+from decoygui.arrays import Floats
 from decoygui.reports.document import (
     ACCENT,
     LINE,
@@ -39,6 +40,7 @@ _CELL_SIZE, _CELL_PADDING = 7, 4
 _WIDEST_COLUMN = 135  # where columns compete for the page
 _LONGEST_CELL = 400  # characters
 _BAR = 110
+_NAMING = ("method", "pool", "model")  # columns that tell the rows of a continued table apart
 _ALL = (0, 0), (-1, -1)  # of a table's cells
 
 
@@ -136,24 +138,33 @@ def _bar(share: float) -> Flowable:
 
 
 def _table(table: Table) -> Iterator[Flowable]:
-    """As many of the columns as fit across the page."""
+    """As many of the columns as fit across the page. A whole table goes on beneath."""
     header = [name.replace("_", " ")[:_LONGEST_CELL] for name in table.header]
     rows = [[cell[:_LONGEST_CELL] for cell in row] for row in table.rows[: table.printed]]
-    if not header:
-        return
     wanted = np.array([_wanted(title, cells) for title, *cells in zip(header, *rows, strict=True)])
-    widths = wanted.clip(max=_WIDEST_COLUMN)
-    count = int(np.sum(np.cumsum(widths) <= _WIDTH))
-    widths, cramped = widths[:count], (wanted - widths)[:count] + 1
-    widths += (_WIDTH - widths.sum()) * cramped / cramped.sum()
+    names = [column for column, name in enumerate(table.header) if name in _NAMING][-2:] or [0]
+    left, columns = list(range(len(header))), ""
+    while left and not columns:
+        count = int(np.sum(np.cumsum(wanted[left].clip(max=_WIDEST_COLUMN)) <= _WIDTH))
+        yield _grid([header, *rows], left[:count], wanted, table.is_numeric)
+        rest = [column for column in left[count:] if column not in names]
+        left = rest and [*names, *rest]
+        columns = f"The first {count} columns." if rest and not table.is_whole else ""
+    if left_out := f"{table.extent(len(rows))} {columns}".strip():
+        yield _note(left_out)
 
-    sides = [TA_RIGHT if is_numeric else TA_LEFT for is_numeric in table.is_numeric[:count]]
+
+def _grid(
+    rows: list[list[str]], columns: list[int], wanted: Floats, is_numeric: Sequence[bool]
+) -> Flowable:
+    """These columns across the page. The first row is the header."""
+    widths = wanted[columns].clip(max=_WIDEST_COLUMN)
+    cramped = wanted[columns] - widths + 1
+    widths += (_WIDTH - widths.sum()) * cramped / cramped.sum()
+    sides = {column: TA_RIGHT if is_numeric[column] else TA_LEFT for column in columns}
     cells = [
-        [
-            paragraph(cell, _CELL_SIZE, row is header, alignment=side)
-            for cell, side in zip(row, sides, strict=False)
-        ]
-        for row in (header, *rows)
+        [paragraph(row[at], _CELL_SIZE, row is rows[0], alignment=sides[at]) for at in columns]
+        for row in rows
     ]
     style = [
         ("LINEBELOW", (0, 0), (-1, 0), 0.7, MUTED),
@@ -161,10 +172,9 @@ def _table(table: Table) -> Iterator[Flowable]:
         ("VALIGN", (0, 1), (-1, -1), "TOP"),
         *_padded(_CELL_PADDING, 2),
     ]
-    yield platypus.Table(cells, widths.tolist(), style=style, repeatRows=1, spaceAfter=3)
-    columns = f"The first {count} columns." if count < len(header) else ""
-    if left_out := f"{table.extent(len(rows))} {columns}".strip():
-        yield _note(left_out)
+    return platypus.Table(
+        cells, widths.tolist(), style=style, repeatRows=1, spaceBefore=6, spaceAfter=3
+    )
 
 
 def _wanted(title: str, cells: list[str]) -> float:

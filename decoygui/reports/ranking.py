@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from decoygui.arrays import Ints
+from decoygui.io.loading import Loaded
 from decoygui.io.sources import Skipped
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -16,8 +17,8 @@ from decoygui.reports.answer import GENERATED, ONLY_AN_ORDER, answer
 from decoygui.reports.codes import main_embedding
 from decoygui.reports.document import MOST_ROWS, Block, Document, Figure, Heading, Table, Text
 from decoygui.reports.methods import MAPS, methods_of_all, methods_paragraph
-from decoygui.reports.quality import best_first, top_rows
-from decoygui.reports.tables import table_of
+from decoygui.reports.order import best_first, top_rows
+from decoygui.reports.rows import table_of
 from decoygui.scoring.verdicts import TopFewAlike, UnlikeTraining, verdicts
 from decoygui.wording import counted
 
@@ -33,20 +34,20 @@ _MOST_CLUSTERS = 100
 _AXIS_NAMES = {"autoencoder": "Latent axis", "pca": "Principal component"}
 
 
-def ranking_report(
-    pools: Sequence[Pool], clusters: Sequence[pd.DataFrame], skipped: Sequence[Skipped], job: Job
-) -> Document:
+def ranking_report(loaded: Loaded, clusters: Sequence[pd.DataFrame], job: Job) -> Document:
     """`clusters` has the table of clusters of each of the first `MOST_DESCRIBED` pools."""
+    pools = loaded.pools
     described, is_alone = pools[:MOST_DESCRIBED], len(pools) == 1
     blocks: list[Block] = [] if is_alone else list(_overview(pools))
     job.stage("Drawing the report", len(described))
     for pool, own_clusters in zip(described, clusters, strict=True):
         picks = top_rows(pool, 5 if len(pools) <= 2 else 3 if len(pools) <= 6 else 1)
-        blocks += [Heading("Top picks" if is_alone else pool.name), *answer(pool, picks)]
+        blocks.append(Heading("Top picks" if is_alone else pool.name))
+        blocks += answer(pool, picks, loaded.natives.get(pool.name))
         for block in _evidence(pool, picks, own_clusters, max(100, MOST_ROWS // len(described))):
             blocks.append(Heading(block.text) if is_alone and isinstance(block, Heading) else block)
         job.advance()
-    blocks += [*_skipped(skipped), Heading("Methods")]
+    blocks += [*_skipped(loaded.skipped), Heading("Methods")]
     blocks += [] if is_alone else [Text(methods_of_all(pools))]
     blocks += [Text(methods_paragraph(pool)) for pool in described]
 
@@ -77,8 +78,8 @@ def _top_pick(pool: Pool) -> dict[str, object]:
     return {
         "pool": pool.name,
         "models": len(pool),
-        "top_pick": "" if np.isnan(pool["score"][best]) else pool.models[best],
         **{name: pool[name][best] if name in pool.columns else np.nan for name in names},
+        "top_pick": "" if np.isnan(pool["score"][best]) else pool.models[best],
         "cautions": "; ".join(["generated"] * pool.generated + cautions),
     }
 

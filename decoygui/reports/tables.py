@@ -1,7 +1,7 @@
-"""Pools as a table, and any table as a file. Text stays text in a spreadsheet."""
+"""Any table as a file. Text stays text in a spreadsheet."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -11,35 +11,12 @@ import numpy as np
 import pandas as pd
 
 from decoygui.io.output import CannotWrite, replacing
-from decoygui.pool import Pool
 from decoygui.reports.document import MOST_ROWS, Document, Table
 from decoygui.reports.formats import PAGES, TABLES, ending_of
 from decoygui.reports.pages import write_document
-from decoygui.reports.quality import in_order
 
-_LEADING = ("pool", "rank", "model", "score", "near_native")
 _FORMULA_START = r"^(?=[=+\-@\t\r])"
 _SHEET_ROWS = 1_048_575
-
-
-def table_of(pools: Pool | Sequence[Pool]) -> pd.DataFrame:
-    """One row a decoy, pool by pool, with a ranked pool's best first."""
-    listed = [pools] if isinstance(pools, Pool) else in_order(pools)
-    table = pd.concat(map(_rows, listed), ignore_index=True)
-    leading = [name for name in _LEADING if name in table]
-    return table[leading + [name for name in table.columns if name not in leading]]
-
-
-def _rows(pool: Pool) -> pd.DataFrame:
-    table = pool.table()
-    if "rank" in table:
-        table = table.sort_values("rank", kind="stable")
-    if "near_native" in table:
-        table["near_native"] = table["near_native"].astype("boolean")
-    if pool.generated:
-        table["generated"] = pd.Series(True, table.index, "boolean")
-    # Whole numbers stay whole where another pool lacks the column.
-    return table.astype(dict.fromkeys(table.select_dtypes("integer"), "Int64"))
 
 
 def csv_text(table: pd.DataFrame, separator: str = ",") -> str:
@@ -103,7 +80,7 @@ def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """The ending of `path` picks the format. A page shows only the first rows, and says so."""
     ending = ending_of(path, (*TABLES, *PAGES))
     if ending in PAGES:
-        page = Table.of(table, "row", printed=MOST_ROWS)
+        page = Table.of(table, "row", printed=MOST_ROWS, is_whole=True)
         write_document(Document(Path(path).stem, "A table from decoygui", [page]), path)
         return
     with replacing(path) as draft:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,10 +22,11 @@ from decoygui.reports.codes import write_codes
 from decoygui.reports.document import Document
 from decoygui.reports.formats import ExportSettings, ending_of
 from decoygui.reports.inputs import refuse_inputs
+from decoygui.reports.order import best_first, in_order, top_rows
 from decoygui.reports.outputs import write_each
 from decoygui.reports.pages import write_document
-from decoygui.reports.quality import best_first, in_order, top_rows
-from decoygui.reports.tables import table_of, write_table
+from decoygui.reports.rows import table_of
+from decoygui.reports.tables import write_table
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
@@ -64,7 +66,7 @@ def export(
     def document() -> Document:
         from decoygui.workflows.report import report
 
-        return report(in_order(loaded.pools), loaded.skipped, job)
+        return report(replace(loaded, pools=in_order(loaded.pools)), job)
 
     def write(path: AnyPath, ending: str) -> None:
         if ending in formats.PAGES:
@@ -73,9 +75,13 @@ def export(
             write_document(content, path)
         elif ending in formats.CHOSEN:
             _write_chosen(in_order(loaded.pools), Path(path), ending, settings, job)
+        elif ending == formats.PROJECT:
+            from decoygui.workflows.projects import save_project
+
+            save_project(loaded, path, settings.records, job=job)
         else:
             job.stage(f"Writing {Path(path).name}")
-            _write_whole(loaded, path, ending, settings, job)
+            _write_whole(loaded.pools, path, ending, settings)
 
     # A folder must be empty, so it comes before the files that may go into it.
     planned = sorted(zip(paths, endings, strict=True), key=lambda each: each[1] != formats.FOLDER)
@@ -112,23 +118,19 @@ def export_encoder(model: "Autoencoder", path: AnyPath, job: Job | None = None) 
 
 
 def _write_whole(
-    loaded: Loaded, path: AnyPath, ending: str, settings: ExportSettings, job: Job
+    pools: Sequence[Pool], path: AnyPath, ending: str, settings: ExportSettings
 ) -> None:
     if ending in formats.TABLES:
-        write_table(table_of(loaded.pools), path)
-    elif ending == formats.PROJECT:
-        from decoygui.workflows.projects import save_project
-
-        save_project(loaded, path, settings.records, job=job)
-    elif len(loaded.pools) > 1:
+        write_table(table_of(pools), path)
+    elif len(pools) > 1:
         raise CannotWrite(
-            f"{path} can hold one target, and there are {len(loaded.pools):,} pools. "
+            f"{path} can hold one target, and there are {len(pools):,} pools. "
             "Export them one at a time."
         )
     elif ending == formats.CASP_QA:
-        _write_lines(qa_lines(loaded.pools[0], settings), path)
+        _write_lines(qa_lines(pools[0], settings), path)
     else:
-        write_codes(loaded.pools[0], path)
+        write_codes(pools[0], path)
 
 
 def _write_chosen(

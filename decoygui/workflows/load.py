@@ -18,6 +18,8 @@ from decoygui.problems import Problem
 AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Sequence[AnyPath]
 
+_TOLD = 10
+
 
 class NoModels(Problem):
     pass
@@ -128,7 +130,21 @@ def load(
     job: Job | None = None,
 ) -> Pool:
     """The pool of inputs that hold one target. `load_all` also lists what was skipped."""
-    return only_pool(load_all(paths, native, scores, residues, job))
+    loaded = load_all(paths, native, scores, residues, job := job or Job())
+    pool = only_pool(loaded)
+    tell_of(loaded, job)
+    return pool
+
+
+def tell_of(loaded: Loaded, job: Job) -> None:
+    """Publish the first of the skipped files, and of the natives that were taken for decoys."""
+    for each in loaded.skipped[:_TOLD]:
+        job.publish(Notice(f"Skipped {each.source}: {each.reason}"))
+    if (more := len(loaded.skipped) - _TOLD) > 0:
+        job.publish(Notice(f"Skipped {more:,} more; decoygui inspect lists them all."))
+    for model in list(loaded.natives.values())[:_TOLD]:
+        text = f"{model} looks like a native. It is a decoy until you name it as one (--native)."
+        job.publish(Notice(text))
 
 
 def some_pools(loaded: Loaded) -> list[Pool]:

@@ -78,8 +78,10 @@ def code_table(made: Map, others: Sequence[Pool] = (), job: Job | None = None) -
     """A row for each decoy, each of the `others` once it is placed, and the native if any."""
     import pandas as pd
 
-    parts = [(made.pool.table().assign(kind="decoy"), made.codes)]
-    parts += [(each.table().assign(kind="placed"), made.place(each, job).codes) for each in others]
+    from decoygui.reports.rows import rows_of
+
+    parts = [(rows_of(made.pool).assign(kind="decoy"), made.codes)]
+    parts += [(rows_of(each).assign(kind="placed"), made.place(each, job).codes) for each in others]
     if (native := made.pool.native) is not None:
         row = pd.DataFrame({"pool": [made.pool.name], "model": native.name, "kind": "native"})
         parts.append((row, made.model.place_native(made.pool, job)[None]))

@@ -4,10 +4,9 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
-from decoygui.cli.main import main
 from decoygui.io.pdb import write_pdb
+from tests.commands import run, table
 from tests.geometry.structures import basins
 
 
@@ -18,14 +17,6 @@ def folder(tmp_path_factory):
     for row in range(len(pool)):
         write_pdb(folder / f"{row:02d}.pdb", pool.residues, pool.atoms(np.array([row])))
     return folder
-
-
-def run(*words):
-    return CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
-
-
-def table(*words):
-    return pd.read_csv(io.StringIO(run(*words).stdout))
 
 
 def test_compare_writes_the_five_labels_and_keeps_the_match_off_the_table(folder):

@@ -2,15 +2,9 @@ import shutil
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from decoygui.cli.export import command
-from decoygui.cli.main import main
+from tests.commands import run
 from tests.io import samples
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture
@@ -46,6 +40,6 @@ def test_export_writes_a_projects_ranking_after_the_decoys_have_gone(decoys, tmp
     project, first, second = (tmp_path / name for name in ("a.decoyproj", "1.silent", "2.silent"))
     assert run("rank", decoys, "--method", "consensus", "-o", project, "-o", first).exit_code == 0
     shutil.rmtree(decoys)
-    result = CliRunner().invoke(command, [str(project), "-o", str(second)], catch_exceptions=False)
+    result = run("export", project, "-o", second)
     assert result.exit_code == 0
     assert second.read_bytes() == first.read_bytes()

@@ -2,15 +2,10 @@ import io
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
-from decoygui.cli.main import main
 from decoygui.scoring.fitted import open_scorer
+from tests.commands import run
 from tests.labelled import labelled_pool, labelled_pools, write_model, write_target
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from decoygui.cli import embed, walk
+from decoygui.cli import embed, rank, walk
 from decoygui.io.pdb import write_pdb
 from decoygui.workflows.walks import CannotWalk
 from tests.hinges import hinged_pool
@@ -33,6 +33,14 @@ def test_embed_places_new_models_and_the_native():
     assert table["kind"].tolist()[-2:] == ["placed", "native"]
     codes = table["isomap_1"].to_numpy()
     assert codes[20:] == pytest.approx(codes[[3, 15]], abs=0.2)
+
+
+def test_embed_writes_ranks_and_flags_as_rank_does():
+    run(rank, "decoys --method dl-pro -o a.decoyproj")
+    text = run(embed, "a.decoyproj --map pca --native native.pdb").stdout
+    table = pd.read_csv(io.StringIO(text), dtype=str)[:20]
+    assert set(table["rank"]) == set(map(str, range(1, 21)))
+    assert set(table["near_native"]) <= {"true", "false"}
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,19 @@
-import io
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 import decoygui
-from decoygui.cli.main import main
 from decoygui.workflows import example
+from tests import commands
+from tests.commands import run
 
 NATIVE = str(decoygui.EXAMPLE_NATIVE)
 
 
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
 def table(*arguments):
-    result = run("rank", *arguments)
-    assert result.exit_code == 0, result.stderr
-    return pd.read_csv(io.StringIO(result.stdout))
+    return commands.table("rank", *arguments)
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,8 @@ def table(line):
         ("rank decoys --method svm", "decoygui fit"),
         ("train decoys --widths 64x32", "64,32"),
         ("walk decoys -o walk.csv", ".pdb"),
+        ("train decoys -o codes.csv", "another format"),
+        ("fit decoys -o a.decoyproj", "another format"),
         ("rank decoys -o best", "/ for a folder"),
     ],
 )

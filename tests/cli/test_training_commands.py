@@ -3,13 +3,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 import decoygui
-from decoygui.cli.main import main
 from decoygui.embedding.saving import open_model
 from decoygui.io.pdb import write_pdb
 from decoygui.jobs.worker import Worker
+from tests.commands import run
 from tests.hinges import two_hinge_pool
 
 
@@ -19,10 +18,6 @@ def decoys(tmp_path, monkeypatch):
     pool = two_hinge_pool(30)
     write_pdb(tmp_path / "decoys.pdb", pool.residues, pool.atoms(np.arange(30)))
     return "decoys.pdb"
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
 def test_train_prints_json_and_saves_the_model(decoys):

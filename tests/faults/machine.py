@@ -10,9 +10,8 @@ from unittest.mock import patch
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from decoygui.cli.main import main
+from tests import commands
 
 MAIN = Path(__file__).parents[2] / "main.py"
 
@@ -20,8 +19,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 
 
 def run(line):
-    """An error that the command does not report by name fails the test."""
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+    return commands.run(*shlex.split(line))
 
 
 @contextmanager

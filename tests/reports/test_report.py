@@ -16,14 +16,15 @@ from decoygui.columns import Column, Role
 from decoygui.embedding.autoencoder import Autoencoder
 from decoygui.embedding.errors import error_columns
 from decoygui.io.loading import Skipped
+from decoygui.io.project.project import Project
 from decoygui.jobs.job import Job
 from decoygui.reports import ranking
 from decoygui.reports.answer import GENERATED, cautions
 from decoygui.reports.document import Heading, Pick, Table, Text
 from decoygui.reports.methods import methods_paragraph
+from decoygui.reports.order import NotRanked
 from decoygui.reports.pages import write_document
 from decoygui.reports.pictures import pictures
-from decoygui.reports.quality import NotRanked
 from decoygui.reports.tables import write_table
 from decoygui.scoring.verdicts import verdicts
 from decoygui.workflows.compare import compare
@@ -50,7 +51,9 @@ def full(by_energy):
     pool = compare(replace(pool, name=MARKUP, generated=True), "model_0.pdb")
     errors = error_columns(np.random.default_rng(0).random(pool.mask.shape), pool.mask, "it")
     notes = Column("note", np.full(len(pool), MARKUP, object), Role.DETAIL)
-    return report([by_energy(pool.with_columns(*errors, notes))], [Skipped(MARKUP, "Bad.")], Job())
+    return report(
+        Project([by_energy(pool.with_columns(*errors, notes))], [Skipped(MARKUP, "Bad.")]), Job()
+    )
 
 
 def test_the_report_opens_with_the_answer_and_ends_with_the_methods(full):
@@ -95,7 +98,7 @@ def test_a_pick_by_auto_says_why_and_where_it_is_wrong(by_energy):
         Column("local_lddt", lddt, Role.SCORE),
         *(Column(name, np.array([float(value)]), Role.SCORE) for name, value in values.items()),
     )
-    document = report([pool], [], Job())
+    document = report(Project([pool]), Job())
     (pick,) = blocks(document, Pick)
     assert Text(verdicts(pool)[0].text, "warning") in document.blocks
     assert list(pick.effects.values()) == [-0.1]
@@ -108,7 +111,9 @@ def test_a_method_with_no_calibration_says_so(by_energy):
 
 
 def test_a_lone_model_gets_no_credit_for_agreeing_with_itself():
-    document = report([rank(noisy_pool(1), "consensus")], [], Job())
+    document = report(Project([rank(noisy_pool(1), "consensus")]), Job())
+    assert not blocks(document, Pick)
+    document = report(Project([rank(noisy_pool(2), "consensus")]), Job())
     assert blocks(document, Pick)[0].profile is None
     assert "says nothing" in document.blocks[2].text
 
@@ -136,17 +141,17 @@ def test_the_methods_give_a_trainings_settings_and_errors(by_energy):
 
 def test_an_unranked_pool_is_refused_and_an_unscored_one_has_no_picks(by_energy):
     with pytest.raises(NotRanked):
-        report([noisy_pool(2)], [], Job())
+        report(Project([noisy_pool(2)]), Job())
     unscored = by_energy(noisy_pool(8)).with_columns(
         Column("score", np.full(8, np.nan), Role.SCORE)
     )
-    assert not blocks(report([unscored], [], Job()), Pick)
+    assert not blocks(report(Project([unscored]), Job()), Pick)
 
 
 def test_every_pool_is_listed_and_the_first_are_described(by_energy, monkeypatch):
     monkeypatch.setattr(ranking, "MOST_DESCRIBED", 2)
     pools = [replace(by_energy(noisy_pool(1, 8)), name=f"design_{n}") for n in range(7)]
-    document = ranking.ranking_report(pools, [pd.DataFrame()] * 2, [], Job())
+    document = ranking.ranking_report(Project(pools), [pd.DataFrame()] * 2, Job())
     assert [row[0] for row in blocks(document, Table)[0].rows] == [pool.name for pool in pools]
     assert len(blocks(document, Pick)) == 2
 
@@ -156,7 +161,7 @@ def test_a_large_pool_gives_a_small_page_that_keeps_the_flagged(by_energy, tmp_p
     pool = by_energy(pool_of(np.broadcast_to(noisy_pool(1, 6).ca, (count, 6, 3))))
     flags = np.where(np.arange(count) == 0, "flagged", "").astype(object)
     pool = pool.with_columns(Column("flag", flags, Role.DETAIL))
-    document = ranking.ranking_report([pool], [pd.DataFrame()], [], Job())
+    document = ranking.ranking_report(Project([pool]), [pd.DataFrame()], Job())
     write_document(document, tmp_path / "a.html")
     (table,) = blocks(document, Table)
     assert (table.total, table.rows[0][0], table.rows[-1][0]) == (count, "1", str(count))
@@ -176,3 +181,18 @@ def test_any_table_can_be_a_page(tmp_path, ending, rows):
     table = pd.DataFrame({f"column {n}": ["a" * 3000, None] for n in range(30)}).head(rows)
     write_table(table, tmp_path / f"a{ending}")
     assert (tmp_path / f"a{ending}").read_bytes().startswith((b"<!doctype", b"%PDF"))
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_a_table_too_wide_for_paper_goes_on_with_the_names_of_its_rows(tmp_path):
+    table = pd.DataFrame({"method": ["svm"], **{f"measure{n}": [1000 + n] for n in range(30)}})
+    write_table(table, tmp_path / "a.pdf")
+    lines = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    values = " ".join(re.findall(r"svm(.*)", lines)).split()
+    assert values == [str(1000 + n) for n in range(30)]
+
+
+def test_a_native_that_is_ranked_as_a_decoy_is_pointed_out(by_energy):
+    pool = by_energy(noisy_pool(3))
+    document = report(Project([pool], natives={pool.name: "model_1.pdb"}), Job())
+    assert any("model_1.pdb looks like" in each.text for each in blocks(document, Text))

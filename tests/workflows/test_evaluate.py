@@ -148,3 +148,8 @@ def test_a_column_is_judged_and_fitted_by_the_end_of_its_name():
     ]
     result = evaluate(pools, ["column:ENERGY", "ec:energy"])
     assert min(value(result, each, "pearson") for each in ("column:ENERGY", "ec:energy")) > 0.95
+
+
+def test_targets_of_one_model_are_judged_although_they_have_no_consensus():
+    pools = [pool.take([11 * (number % 2)]) for number, pool in enumerate(labelled_pools(8))]
+    assert tuple(evaluate(pools, ["column:energy"])["column:energy"].confusion) == (4, 0, 0, 4)

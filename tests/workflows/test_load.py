@@ -6,7 +6,7 @@ from decoygui.workflows.compare import LABELS, compare
 from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.select import BadSelection, select_residues
-from tests.io.samples import pdb_text, write
+from tests.io.samples import chain, pdb_text, write
 from tests.pools import noisy_pool, random_sequence
 
 LONG, SHORT = noisy_pool(5, 50), noisy_pool(2, 20)
@@ -51,3 +51,10 @@ def test_a_narrowed_projects_labels_follow_a_new_native_or_selection(folder, nat
     expected = compare(load(folder / "long"), folder / (native or "first.pdb"))
     expected = expected if residues == "" else select_residues(expected, "5-30")
     assert pool["rmsd"] == pytest.approx(expected["rmsd"])
+
+
+def test_a_script_with_no_job_still_hears_of_bad_files_and_rows(tmp_path, caplog):
+    files = {"models/a.pdb": pdb_text(chain()), "models/empty.pdb": ""}
+    write(tmp_path, files | {"scores.csv": "model,energy\na,1\nstranger,2\n"})
+    load(tmp_path / "models", scores=tmp_path / "scores.csv")
+    assert "empty.pdb" in caplog.text and "stranger" in caplog.text

@@ -11,6 +11,7 @@ from decoygui.io.extending import files_of
 from decoygui.io.loading import read_pools
 from decoygui.io.models import Identity
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 from decoygui.pool import Pool
 from decoygui.problems import Problem
 
@@ -45,7 +46,7 @@ class SourceFiles:
         if not (files := sorted({file for path in paths if (file := _on_disk(path))})):
             return
         with suppress(Problem):
-            for pool in read_pools(files, Job()).pools:
+            for pool in read_pools(files, Silent(Job())).pools:
                 (load,) = files_of(pool.originals)
                 for row, (path, _, digest) in enumerate(load.identities):
                     self._models[path, digest] = pool, row

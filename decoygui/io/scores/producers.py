@@ -16,6 +16,7 @@ from decoygui.io.scores.side_files import folder_of
 from decoygui.io.scores.tokens import read_pae
 from decoygui.io.scores.vocabulary import free_name
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Silent
 
 __all__ = ["producer_columns", "read_pae"]
 
@@ -94,7 +95,7 @@ def _rosetta_columns(own: ScoreLines, listed: dict[int, _Line], job: Job) -> lis
         elif np.isclose(total_of(values[row]), total_of(line[1]), rtol=1e-5, atol=0.01):
             more_headers[row], more_values[row] = line
     columns = {each.name: each for each in line_columns(ScoreLines(headers, values), job)}
-    for column in line_columns(ScoreLines(more_headers, more_values), Job()):
+    for column in line_columns(ScoreLines(more_headers, more_values), Silent(job)):
         if column.name.startswith(TOTAL):
             continue
         first = columns.setdefault(column.name, column)

@@ -1,6 +1,6 @@
 """Energy-based classification (EC): a straight line from any one score to GDT_TS."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,8 @@ from decoygui.scoring.methods import METHODS, scorer_for
 from decoygui.scoring.scorer import Scores
 from decoygui.settings import setting
 
+_ALL_BUT_FLAT = 0.01
+
 
 def with_column(pool: Pool, name: str, job: Job) -> Pool:
     """Work the column out, if the pool lacks it and it is named after a method."""
@@ -31,6 +33,9 @@ def with_column(pool: Pool, name: str, job: Job) -> Pool:
 class EnergyClassifier(ClassSettings, Learner):
     """The paper standardises the score, fits the line, and cuts midway between the scores that
     give `good` and `bad`. That is where the line gives their mean. The slope finds the direction.
+
+    A total energy falls with a protein's size, so a line across proteins can slope against what
+    holds within each. It is then laid all but flat, and the models of a pool keep their true order.
     """
 
     column: str = setting("", "The column or method whose values are classified.")
@@ -53,6 +58,8 @@ class EnergyClassifier(ClassSettings, Learner):
         if np.ptp(scores) == 0:
             raise CannotLearn(f"{self.column} is the same for every model. Choose another column.")
         self.slope_ = float(np.cov(scores, gdt_ts)[0, 1] / scores.var(ddof=1))
+        if self.slope_ * _agreement_within(values) < 0:
+            self.slope_ *= -_ALL_BUT_FLAT
         self.intercept_ = float(gdt_ts.mean() - self.slope_ * scores.mean())
 
     def _predict(self, pool: Pool, job: Job) -> Scores:
@@ -61,3 +68,14 @@ class EnergyClassifier(ClassSettings, Learner):
         origin = f"GDT_TS as a straight line predicts it from {self.column}."
         column = Column(f"ec_{self.column}", gdt_ts, Role.SCORE, Better.HIGHER, origin=origin)
         return Scores(gdt_ts, [column], flags)
+
+
+def _agreement_within(values: Mapping[Pool, Floats]) -> float:
+    """Positive if, in most pools, the models with higher values have a higher GDT_TS."""
+    signs = []
+    for pool, own in values.items():
+        known = np.isfinite(own + pool["gdt_ts"])
+        signs.append(
+            np.sign(np.cov(own[known], pool["gdt_ts"][known])[0, 1]) if known.sum() > 1 else 0
+        )
+    return float(sum(signs))

@@ -37,7 +37,7 @@ def doubts(
     for name, scorer in scorers.items():
         seen = np.flatnonzero(is_among(sequences, getattr(scorer, "trained_on_", ())))
         if len(seen):
-            examples = ", ".join(pools[number].name for number in seen[:5])
+            examples = ", ".join([pools[n].name for n in seen[:5]] + ["..."] * (len(seen) > 5))
             text = (
                 f"{name} was trained on the proteins of {len(seen)} of the {len(pools)} pools that "
                 f"it is judged on ({examples}), so its figures flatter it. Use other targets"

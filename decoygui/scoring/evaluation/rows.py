@@ -58,6 +58,8 @@ def method_row(
     else:
         fitted, found = [], _predictions(name, scorer, folds.pools, job)
     scores = [each.score for each in found]
+    if name == "consensus":  # it is always there, so lone models would be lost to every row
+        scores = [np.nan_to_num(score) for score in scores]
     flags = [each.near_native for each in found if each.near_native is not None]
     if len(flags) < len(found):
         fitted, flags = [*fitted, "threshold"], flagged(scores, folds, classes)

@@ -129,3 +129,15 @@ def test_ec_works_out_a_built_in_column_and_refuses_a_label():
     assert np.isfinite(built_in.predict(POOLS[0]).score).all()
     with pytest.raises(NotAScore):
         EnergyClassifier(column="gdt_ts").fit(POOLS)
+
+
+def test_ec_never_turns_a_pool_upside_down_because_larger_proteins_have_worse_models():
+    energy = np.array([-3.0, -2, -1])
+    small = with_gdt(labelled_pool(0, count=3), [0.9, 0.8, 0.7])
+    large = with_gdt(labelled_pool(1, count=3), [0.3, 0.2, 0.1])
+    pools = [
+        pool.with_columns(replace(pool.column("energy"), values=energy + offset))
+        for pool, offset in ((small, 0), (large, -100))
+    ]
+    found = EnergyClassifier(column="energy").fit(pools).predict(pools[0])
+    assert np.argsort(-found.score).tolist() == [0, 1, 2]

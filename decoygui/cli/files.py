@@ -1,0 +1,68 @@
+"""The files that a command line names. A bad one is refused before any work is done."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from decoygui.io.output import CannotWrite, require_writable
+from decoygui.reports import formats
+
+WRITTEN = "decoygui.written"  # where in the context the files to be written are listed
+
+
+class _Input(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        _keep_apart("inputs", value, ctx)
+        return path
+
+
+class NativeOrName(click.ParamType[Path | str]):
+    """A file, or else a model's name: a native can lie in an archive or a silent file."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return EXISTING.convert(value, param, ctx) if os.path.lexists(value) else value
+
+
+class Output(click.ParamType[Path | str]):
+    """A file to write, with one of these endings if there are any."""
+
+    name = "file"
+
+    def __init__(self, *endings: str, or_project: bool = False) -> None:
+        self._endings = endings
+        self._takes_project = or_project or formats.PROJECT in endings
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
+        require_writable(value)
+        is_project = self._takes_project and Path(value).suffix.lower() == formats.PROJECT
+        if not is_project:
+            _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
+            click.get_current_context().meta.setdefault(WRITTEN, []).append(value)
+        if not self._endings:
+            if (ending := Path(value).suffix.lower()) in formats.FOR_POOLS and not is_project:
+                self.fail(f"{ending} is another format. Give it an ending of its own.", param, ctx)
+            return click.Path(dir_okay=False, path_type=Path).convert(value, param, ctx)
+        try:
+            if formats.ending_of(value, self._endings) == formats.FOLDER:
+                formats.require_empty(value)
+                return str(value)
+        except CannotWrite as problem:
+            self.fail(str(problem), param, ctx)
+        return Path(value)
+
+
+def _keep_apart(side: str, path: str, context: click.Context | None) -> None:
+    """Options come in any order, so each side looks for itself among the other's files."""
+    if context is not None and Path(path).is_file():
+        status = Path(path).stat()
+        if context.meta.setdefault(f"file {status.st_dev} {status.st_ino}", side) != side:
+            raise click.BadParameter(f"{path} is both an input and an output. Write elsewhere.")
+
+
+EXISTING = _Input(exists=True, path_type=Path)
