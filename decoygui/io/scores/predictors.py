@@ -1,11 +1,15 @@
 """Telling which structure predictor wrote a model, and where its confidences lie, from names."""
 
-import csv
 import json
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
+import numpy as np
+
+from decoygui.io.scores.cells import read_number
 from decoygui.io.scores.names import without_ending
+from decoygui.io.scores.sheets import read_sheets
 from decoygui.io.scores.side_files import RANKING_TABLE, SideFiles, folder_of
 from decoygui.jobs.job import Job
 
@@ -77,9 +81,8 @@ def _alphafold3(folder: str, stem: str, files: SideFiles, job: Job) -> Predictio
     tables = (each + prefix + RANKING_TABLE for each in run_folders for prefix in (job_name, ""))
     if ranking := files.parsed(files.first_of(tables), _read_samples, job):
         # The model outside the samples' folders is a copy of the best one.
-        key = (
-            max(ranking, key=ranking.__getitem__) if not sample else _sample_key(sample.groupdict())
-        )
+        own = sample and (int(sample["seed"]), int(sample["sample"]))
+        key = own or max(ranking, key=ranking.__getitem__)
         if key in ranking:
             numbers = {"seed": key[0], "sample": key[1], "af3_ranking_score": ranking[key]}
     return Prediction("AlphaFold 3", numbers, (summary,), pae=(f"{start}confidences.json",))
@@ -138,9 +141,14 @@ def _read_iptm_ptm(data: bytes) -> dict[str, dict[str, float]]:
 
 
 def _read_samples(data: bytes) -> dict[tuple[int, int], float]:
-    rows = csv.DictReader(data.decode("utf-8-sig").splitlines())
-    return {_sample_key(row): float(row["ranking_score"]) for row in rows}
-
-
-def _sample_key(fields: dict[str, str]) -> tuple[int, int]:
-    return int(fields["seed"]), int(fields["sample"])
+    """As AlphaFold 3 wrote it, or as a spreadsheet saved it again."""
+    rows = next(read_sheets(Path(RANKING_TABLE), data)).rows
+    headings = [[cell.casefold().replace(" ", "_") for cell in row] for row in rows]
+    start = ["ranking_score" in row for row in headings].index(True)
+    places = [headings[start].index(name) for name in ("seed", "sample", "ranking_score")]
+    cells = [[row[place] for place in places] for row in rows[start + 1 :]]
+    # No value here is grouped in thousands, so a comma is a decimal mark.
+    numbers = [[read_number(cell.replace(",", "."), ".") for cell in row] for row in cells]
+    if not np.isfinite(numbers).all():
+        raise ValueError("a cell is not a number")
+    return {(int(seed), int(sample)): score for seed, sample, score in numbers}

@@ -56,14 +56,21 @@ def test_ranked_alphafold_2_models_take_the_scores_of_their_run(tmp_path):
 
 
 @pytest.mark.parametrize("job", ["", "job_"])
-def test_alphafold_3_prefers_the_full_precision_of_its_ranking_table(tmp_path, job):
+@pytest.mark.parametrize(
+    "table",
+    [
+        "seed,sample,ranking_score\n3,1,0.6535\n8,0,1.0004\n",
+        "Run 4;;\r\n;;\r\nSeed;Sample;Ranking score\r\n3;1;0,6535\r\n8;0;1,0004\r\n",
+    ],
+)
+def test_alphafold_3_prefers_the_full_precision_of_its_ranking_table(tmp_path, job, table):
     sample = "seed-3_sample-1/" + (job and "job_seed-3_sample-1_")
     files = {
         f"{sample}model.cif": cif(0),
         f"{sample}summary_confidences.json": {"ranking_score": 0.65, "ptm": 0.5, "iptm": None},
         "job_model.cif": cif(1),
         "job_summary_confidences.json": {"ranking_score": 1.0, "ptm": 0.9},
-        f"{job}ranking_scores.csv": "seed,sample,ranking_score\n3,1,0.6535\n8,0,1.0004\n",
+        f"{job}ranking_scores.csv": table,
     }
     pool = load(tmp_path, files)
     assert sorted(zip(pool["seed"], pool["af3_ranking_score"], pool["ptm"], strict=True)) == [
