@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats, Ints
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
-from decoygui.gui.form import options_for
+from decoygui.gui.command_lines import options_for
 from decoygui.gui.many_pools import submit_for_each
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.request import Request, Status
@@ -31,7 +31,7 @@ def follow_up(bench: Workbench, entries: Sequence[OpenPool]) -> None:
 
     others = [each for each in entries if each is not bench.state.current]
     for group in ([each for each in entries if each is bench.state.current], others):
-        large = [each for each in group if each.distinct_count >= _FEWEST_TO_MAP]
+        large = [each for each in group if not why_not_map(each)]
         if unmapped := lacking(large, Result.LANDSCAPE):
             _map(bench, unmapped)
         unranked = lacking(group, Result.RANKING)
@@ -54,6 +54,11 @@ def train_by_itself(bench: Workbench) -> None:
         return
     if bench.trains_by_itself and not why_not_train(entry):
         train(bench, entry, automatic=True)
+
+
+def why_not_map(entry: OpenPool) -> str:
+    enough = entry.distinct_count >= _FEWEST_TO_MAP
+    return "" if enough else f"A map needs {_FEWEST_TO_MAP} different models."
 
 
 def why_not_train(entry: OpenPool) -> str:
@@ -121,7 +126,7 @@ def select_best_five(bench: Workbench, entry: OpenPool) -> None:
             bench.state.isolate()
             bench.panel_wanted.emit("Ranking")
 
-    command = ["cluster", *entry.arguments(), "--method", entry.method, "--best", 5]
+    command = [*entry.command("cluster"), "--best", 5]
     title = f"Finding five different models of {pool.name}"
     bench.lookups.submit(title, work, done, entry=entry, topic="best five", command=command)
 

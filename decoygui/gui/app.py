@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import locale
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -42,10 +43,19 @@ def run(paths: list[Path], demo: bool) -> int:
                 inputs.open_example(window.bench)
             if paths:
                 inputs.open_paths(window.bench, paths)
-        signal.signal(signal.SIGINT, lambda *_: window.close())
+        _heed_signals(window)
         status = QApplication.exec()
-        autosave.close()
+        autosave.close(keep=status != 0)
         return status
+
+
+def _heed_signals(window: MainWindow) -> None:
+    """At a shutdown, or when the terminal closes, nobody can answer a question."""
+    # A handler may run in the midst of any other work, so closing waits for the event loop.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) != signal.SIG_IGN:
+            signal.signal(each, lambda *_: QApplication.exit(1))
 
 
 @contextmanager
@@ -53,6 +63,7 @@ def main_window() -> Iterator[MainWindow]:
     """The window with its application and its worker, none of which outlives the block."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     app = QApplication.instance() or QApplication(["decoygui"])
+    locale.setlocale(locale.LC_NUMERIC, "C")  # Qt would have C libraries write decimal commas
     app.setApplicationName("decoygui")
     QApplication.setDesktopFileName("decoygui")
     QApplication.setStyle("Fusion")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, ShortLabel, allow, read_number, row_of, tooltip
+from decoygui.gui.controls import NO_POOL, Choice, ShortLabel, allow, read_number, row_of, tooltip
 from decoygui.gui.open_pool import Result
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
@@ -50,7 +50,7 @@ class ClustersPanel(Panel):
         entry, pool = self.state.current, self.state.pool
         spaces = [RMSD, *(pool.embeddings if pool is not None else ())]
         self.space.offer(spaces, self.space.currentText())
-        allow(self.start, "" if entry else "Open models first.", "Group the models again.")
+        allow(self.start, "" if entry else NO_POOL, "Group the models again.")
         if entry is None or pool is None or "cluster" not in pool.columns:
             self._listed = None
             self.summary.setText("")

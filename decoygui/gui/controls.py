@@ -2,24 +2,26 @@
 
 import html
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QEnterEvent, QIcon, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QLabel,
     QMenu,
-    QMessageBox,
-    QPushButton,
     QSizePolicy,
     QToolButton,
+    QVBoxLayout,
     QWidget,
+    QWidgetAction,
 )
 
 from decoygui.columns import Column
 from decoygui.gui.theme import colours, icon
+
+NO_POOL = "Open models first."  # why most controls are disabled at the start
 
 
 def tooltip(text: str) -> str:
@@ -168,28 +170,16 @@ def menu_button(icon_name: str, tip: str, text: str = "") -> QToolButton:
     return button
 
 
-def without_icons(dialog: QWidget) -> None:
-    """Qt's own icons on OK and Cancel do not match the rest."""
-    for button in dialog.findChildren(QPushButton):
-        button.setIcon(QIcon())
-
-
-def ask(
-    parent: QWidget,
-    text: str,
-    buttons: QMessageBox.StandardButton,
-    words: Mapping[QMessageBox.StandardButton, str] | None = None,
-) -> int:
-    """The button that was pressed. `words` rename buttons."""
-    question = f"<p>{html.escape(text)}</p>"
-    box = QMessageBox(QMessageBox.Icon.Warning, "decoygui", question, buttons, parent)
-    without_icons(box)
-    for button, word in {QMessageBox.StandardButton.Discard: "Discard", **(words or {})}.items():
-        if buttons & button:
-            box.button(button).setText(word)
-    answer = box.exec()
-    box.deleteLater()
-    return answer
+def popup_button(icon_name: str, tip: str, *parts: QWidget) -> QToolButton:
+    """It drops a small form down, where there is no room to keep that in view."""
+    button, page = menu_button(icon_name, tip), QWidget(autoFillBackground=True)
+    layout = QVBoxLayout(page)
+    for part in parts:
+        layout.addWidget(part)
+    action = QWidgetAction(button.menu())
+    action.setDefaultWidget(page)
+    button.menu().addAction(action)
+    return button
 
 
 def row_of(*parts: QWidget | str | None) -> QHBoxLayout:

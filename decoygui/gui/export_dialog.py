@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from decoygui.gui import exporting
-from decoygui.gui.controls import Choice, Label, allow, without_icons
+from decoygui.gui.controls import Choice, Label, allow
+from decoygui.gui.dialogs import without_icons
 from decoygui.gui.files import ask_to_save
 from decoygui.gui.form import SettingsForm
 from decoygui.gui.state import State

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from decoygui.arrays import Ints
 from decoygui.columns import Column, Role
-from decoygui.gui.form import options_for
+from decoygui.gui.command_lines import options_for
 from decoygui.gui.job_queue import JobQueue
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
@@ -57,8 +57,7 @@ def export(
                 same = (entry.flags[own] == flags[own]) & (entry.notes[own] == notes[own])
                 entry.unexported[own[same]] = False
 
-    first = next(iter(rows))
-    words = ["rank", *first.arguments(), "--method", first.method, *options_for(settings)]
+    words = [*next(iter(rows)).command("rank"), *options_for(settings)]
     # No command line can say which models were picked by hand.
     is_whole = all(len(rows[entry]) == len(entry.pool) for entry in rows)
     command = [*words, "-o", path] if is_whole and settings.choose != "flagged" else []

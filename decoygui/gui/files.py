@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from decoygui.gui.controls import without_icons
+from decoygui.gui.dialogs import without_icons
 
 
 def ask_to_open(

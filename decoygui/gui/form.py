@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
+from decoygui.gui.command_lines import as_text
 from decoygui.gui.controls import Choice, Label, tool_button, tooltip
 from decoygui.gui.theme import icon
 from decoygui.settings import BadSetting, Setting, Settings
@@ -13,24 +14,6 @@ from decoygui.settings import BadSetting, Setting, Settings
 Kind = TypeVar("Kind", bound=Settings)
 
 _AUTOMATIC = "automatic"
-
-
-def options_for(settings: Settings) -> list[str]:
-    """The command-line options that differ from the defaults."""
-    words = []
-    for each in settings.declared():
-        value, name = getattr(settings, each.name), each.name.replace("_", "-")
-        if value != each.default and each.kind is bool:
-            words.append(f"--{name}" if value else f"--no-{name}")
-        elif value != each.default:
-            words += [f"--{name}", _as_text(value)]
-    return words
-
-
-def _as_text(value: Any) -> str:
-    if value is None:
-        return ""
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def _choices(each: Setting) -> dict[str, Any]:
@@ -41,13 +24,17 @@ def _choices(each: Setting) -> dict[str, Any]:
     return {_AUTOMATIC: None, **named} if named and each.default is None else named
 
 
+def _default_of(each: Setting) -> str:
+    return _AUTOMATIC if each.default is None else as_text(each.default) or "none"
+
+
 def _describe(each: Setting) -> str:
     facts = [each.help, f"In {each.unit}." if each.unit else ""]
     if each.minimum is not None and each.maximum is not None:
         facts.append(f"From {each.minimum:g} to {each.maximum:g}.")
     elif each.minimum is not None:
         facts.append(f"At least {each.minimum:g}.")
-    facts.append(f"Default: {_as_text(each.default) or _AUTOMATIC}.")
+    facts.append(f"Default: {_default_of(each)}.")
     return " ".join(filter(None, facts))
 
 
@@ -102,7 +89,7 @@ class SettingsForm(QWidget, Generic[Kind]):
                 elif isinstance(field, QCheckBox):
                     field.setChecked(value)
                 else:
-                    field.setText(_as_text(value))
+                    field.setText(as_text(value))
 
     def _field(self, each: Setting) -> QCheckBox | Choice | QLineEdit:
         if choices := _choices(each):
@@ -114,7 +101,7 @@ class SettingsForm(QWidget, Generic[Kind]):
             box = QCheckBox()
             box.toggled.connect(self._read)
             return box
-        line = QLineEdit(placeholderText=_as_text(each.default) or _AUTOMATIC)
+        line = QLineEdit(placeholderText=_default_of(each))
         line.textChanged.connect(self._read)
         return line
 

@@ -1,6 +1,5 @@
 """One background thread with a queue. Whatever it reports arrives on the window's thread."""
 
-import shlex
 import time
 import traceback
 from collections import deque
@@ -8,9 +7,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 
-from decoygui.gui.form import options_for
+from decoygui.gui.command_lines import command_line
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.request import Request, Status
 from decoygui.jobs.compiling import Compiling, compiling_shown
@@ -21,7 +20,6 @@ from decoygui.jobs.worker import Worker
 Answer = TypeVar("Answer")
 
 _DELIVERY_MS = 50
-_SPREAD_COMMANDS = ("rank", "search", "evaluate")  # those that take the options of `TaskSettings`
 
 
 class JobQueue(QObject):
@@ -71,10 +69,7 @@ class JobQueue(QObject):
         for older in list(self.requests):
             if replaces and topic and older.topic == topic and older.entry is entry:
                 self.cancel(older)
-        if command and command[0] in _SPREAD_COMMANDS:
-            command = [*command, *options_for(self.tasks)]
-        line = shlex.join(["decoygui", *map(str, command)]) if command else ""
-        logged = logged or bool(command)
+        line, logged = command_line(command, self.tasks), logged or bool(command)
         request = Request(title, self._new_job(), entry, topic, line, stoppable, automatic, logged)
         request.listed = bool(title) and (self._listed or logged)
         self._calls[request] = (work, done)
@@ -119,10 +114,9 @@ class JobQueue(QObject):
 
     def wait(self) -> None:
         """Until the queue is empty. The window goes on drawing, but takes no input."""
+        flags = QEventLoop.ProcessEventsFlag
         while self.requests:
-            loop = QEventLoop()
-            self.ended.connect(loop.quit)
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            QCoreApplication.processEvents(flags.ExcludeUserInputEvents | flags.WaitForMoreEvents)
 
     def close(self) -> None:
         self.cancel_all()

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton, QSpinBox
 
 from decoygui.geometry.cluster_settings import RMSD
-from decoygui.gui.controls import Choice, ShortLabel, allow, row_of
+from decoygui.gui.controls import NO_POOL, Choice, ShortLabel, allow, row_of
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
 from decoygui.gui.workbench import Workbench
@@ -44,7 +44,7 @@ class NeighboursPanel(Panel):
 
     def refresh(self) -> None:
         pool, row = self.state.pool, self.state.shown_row
-        allow(self.select, "Open models first." if pool is None else "", "With their centre.")
+        allow(self.select, NO_POOL if pool is None else "", "With their centre.")
         if pool is None:
             self._asked = None
             self.centre.setText("")

@@ -125,6 +125,10 @@ class OpenPool:
         self.notes = moved(self.notes, "")
         self.unexported = moved(self.unexported, False)
 
+    def command(self, name: str) -> list[str]:
+        """The start of a command that reads this pool and ranks it as it is ranked now."""
+        return [name, *self.arguments(), "--method", self.method]
+
     def arguments(self, columns: bool = True) -> list[str]:
         """What makes a command read this pool, with or without its tables and native."""
         words = [str(path) for path in self.paths]

@@ -29,7 +29,8 @@ class Panel(QWidget):
         self.problem = Label(tone="problem", wrap=True)
         self.body.addWidget(self.problem)
         self.problem.hide()
-        for queue in (bench.jobs, bench.lookups):
+        self.state.emptied.connect(self.refresh)
+        for queue in bench.queues:
             queue.ended.connect(self._show_problem)
 
     def refresh(self) -> None:

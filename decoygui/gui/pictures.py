@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from decoygui.gui.controls import ask
+from decoygui.gui.dialogs import ask
 from decoygui.gui.files import ask_to_save
 from decoygui.io.output import CannotWrite, replacing
 

@@ -12,9 +12,9 @@ from decoygui.gui.controls import (
     tool_button,
     tooltip,
 )
+from decoygui.gui.dialogs import show_text
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.panel import Panel
-from decoygui.gui.reading import show_text
 from decoygui.gui.records import RecordTable
 from decoygui.gui.shell.commands import Commands
 from decoygui.gui.workbench import Workbench

@@ -73,7 +73,7 @@ class Request:
     @property
     def problem(self) -> str:
         """Why it failed, for the user."""
-        if isinstance(self.error, Problem):
+        if isinstance(self.error, Problem | OSError):
             return str(self.error)
         if isinstance(self.error, MemoryError):
             return "There was not enough memory. Close other programs or use fewer models."

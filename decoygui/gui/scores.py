@@ -64,6 +64,7 @@ class ScoresPanel(Panel):
         self._describe(None)
         if pool is None or not labels:
             self._judged, self.table.empty_text = (None, ""), _NO_LABEL
+            self._framed = (None, "", "")
             self.table.fill([])
             self.scatter.say(" ")
             return

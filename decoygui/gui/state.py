@@ -31,6 +31,7 @@ class State(QObject):
     selection_changed = Signal()  # the selection or the current row
     visible_changed = Signal()
     marks_changed = Signal()  # flags or notes
+    emptied = Signal()  # for a moment no pool is current, so that views let go of closed ones
     line_drawn = Signal()  # in the landscape, for a walk
     walk_changed = Signal()
     embedding_wanted = Signal(str)  # for the landscape to show
@@ -122,10 +123,13 @@ class State(QObject):
         self.undo.clear()
         if not self.pools:
             self.skipped, self.filter, self.all_pools = [], Filter(), False
-        if self.current in pools:
-            self.current = self.pools[0] if self.pools else None
+        following = next((e for e in [self.current, *self.pools] if e in self.pools), None)
+        self.current = None
         self.pools_changed.emit()
         self._announce()
+        self.emptied.emit()
+        if following is not None:
+            self.show(following)
 
     def show(self, entry: OpenPool) -> None:
         if entry is not self.current:

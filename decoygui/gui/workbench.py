@@ -28,6 +28,7 @@ class Workbench(QObject):
         # Quick questions that change no pool, such as a model's neighbours. They need not
         # wait for a training, and only those that are logged are listed.
         self.lookups = JobQueue(None, self, listed=False)
+        self.queues = (self.jobs, self.lookups)
         self.model_settings = TrainSettings()  # what the next training uses
         self.trains_by_itself = True
         self.history: deque[Request] = deque(maxlen=500)  # listed jobs that have ended
@@ -35,7 +36,7 @@ class Workbench(QObject):
         self.preferences = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "decoygui", "window", self
         )
-        for queue in (self.jobs, self.lookups):
+        for queue in self.queues:
             queue.ended.connect(self._record)
 
     def _record(self, request: Request) -> None:
@@ -48,7 +49,7 @@ class Workbench(QObject):
         return [*self.jobs.requests, *self.lookups.requests]
 
     def cancel(self, request: Request | None) -> None:
-        for queue in (self.jobs, self.lookups):
+        for queue in self.queues:
             if request in queue.requests:
                 queue.cancel(request)
 
@@ -72,13 +73,14 @@ class Workbench(QObject):
 
     def finish(self) -> None:
         """Until every job has ended, and those that it leads to, and the panels have drawn."""
-        self.settle()
-        while self.requests or self.turns.waiting:
-            self.jobs.wait()
-            self.lookups.wait()
+        was_busy = True  # a job can end in the last moment of a pass, and its effects need another
+        while was_busy or self.requests or self.turns.waiting:
+            for queue in self.queues:
+                queue.wait()
+            was_busy = bool(self.requests)
             self.settle()
 
     def close(self) -> None:
         self.turns.waiting.clear()
-        self.jobs.close()
-        self.lookups.close()
+        for queue in self.queues:
+            queue.close()

@@ -1,7 +1,8 @@
 from PySide6.QtCore import Qt
 
 from decoygui.embedding.settings import TrainSettings
-from decoygui.gui.form import SettingsForm, options_for
+from decoygui.gui.command_lines import options_for
+from decoygui.gui.form import SettingsForm
 
 
 def test_advanced_settings_unfold_on_a_click(qtbot, show):

@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from decoygui.columns import Better, Column, Role
+from decoygui.gui.dialogs import SettingsDialog
 from decoygui.io.loading import read_structure
 from decoygui.io.pdb import write_pdb
 from tests.pools import noisy_pool
@@ -32,10 +33,10 @@ def made_up_pool(count=20, name="target"):
     return replace(pool, name=name).with_embedding("pca", codes)
 
 
-def write_models(folder, numbers):
+def write_models(folder, numbers, seed=0):
     residues, atoms = read_structure(NATIVE)
     for number in numbers:
-        noise = np.random.default_rng(number).normal(size=(len(residues), 1, 3))
+        noise = np.random.default_rng(seed + number).normal(size=(len(residues), 1, 3))
         write_pdb(
             folder / f"model_{number}.pdb", residues, (atoms + noise * (number + 1) / 4)[None]
         )
@@ -115,7 +116,7 @@ def shown_columns(table):
 
 @contextmanager
 def answering(*answers):
-    """Answer the dialogs that open, in order: a path, a number or a button's name."""
+    """Answer the dialogs that open, in order: a path, a first field's text or a button's name."""
     left, timer = list(answers), QTimer(interval=5)
 
     def answer():
@@ -125,8 +126,8 @@ def answering(*answers):
         elif isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(left.pop(0)))
             dialog.accept()
-        elif isinstance(dialog, QInputDialog):
-            dialog.setDoubleValue(left.pop(0))
+        elif isinstance(dialog, SettingsDialog):
+            dialog.findChild(QLineEdit).setText(str(left.pop(0)))
             dialog.accept()
 
     timer.timeout.connect(answer)

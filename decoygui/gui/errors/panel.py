@@ -67,6 +67,7 @@ class ErrorsPanel(Panel):
         caveat = self.state.caveat(Result.TRAINING) if ready else ""
         self.outdated.say(caveat and f"{caveat} Train again.")
         if entry is None:
+            _overview.cache_clear()
             self.empty.setText("Open or drop a folder of decoys, and train the autoencoder on it.")
         elif not ready:
             self.empty.setText(

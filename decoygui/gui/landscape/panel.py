@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QToolButton
 from decoygui.arrays import Floats
 from decoygui.columns import Column
 from decoygui.embedding.history import Epoch
+from decoygui.gui.analysis import why_not_map
 from decoygui.gui.colouring import COLOUR_MAPS, colour_column
 from decoygui.gui.controls import (
     Label,
@@ -218,7 +219,8 @@ class LandscapePanel(Panel):
     def _describe(self, row: int | None) -> None:
         pool = self.state.pool
         if row is None or pool is None or row >= len(pool):
-            self.hint.say(_HINTS[self.scatter.gestures.tool], "muted")
+            no_map = why_not_map(self.state.current) if self.state.current else ""
+            self.hint.say(no_map or _HINTS[self.scatter.gestures.tool], "muted")
             return
         choices = (self.x_axis, self.y_axis, self.colour_by)
         names = dict.fromkeys(["rank", *(choice.currentText() for choice in choices)])

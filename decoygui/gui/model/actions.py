@@ -9,7 +9,7 @@ from decoygui.arrays import Floats
 from decoygui.embedding.map_settings import TSNE_INPUTS, MapSettings
 from decoygui.gui import exporting
 from decoygui.gui.analysis import place_native
-from decoygui.gui.form import options_for
+from decoygui.gui.command_lines import options_for
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job

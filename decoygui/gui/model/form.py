@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QPushButton
 from decoygui.embedding.layout import layout_of
 from decoygui.embedding.map_settings import MapSettings
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, Label, allow, row_of, tool_button
+from decoygui.gui.controls import NO_POOL, Choice, Label, allow, popup_button, row_of, tool_button
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm
 from decoygui.gui.model import actions
 from decoygui.gui.model.diagram import NetworkDiagram
-from decoygui.gui.model.popup import popup_button
 from decoygui.gui.panel import Panel
 from decoygui.gui.stacking import scrolling
 from decoygui.gui.workbench import Workbench
@@ -68,7 +67,7 @@ class ModelForm(Panel):
         tied = ", tied" if layout.tied else ""
         self.weights.setText(counted(layout.weight_count, "weight") + tied)
 
-        no_pool = "" if entry else "Open models first."
+        no_pool = "" if entry else NO_POOL
         request = self.bench.jobs.find("train", entry)
         going = request is not None and not request.job.stopping.is_set()
         too_few = analysis.why_not_train(entry) if entry else no_pool
@@ -76,7 +75,8 @@ class ModelForm(Panel):
         allow(self.stop, "" if going else "Nothing is training.", "Keep the model so far.")
         allow(self.save, "" if training else "Train a model first.", "Save the trained model")
         allow(self.open, no_pool, "Open a saved model, and place this pool in its space")
-        allow(self.make, no_pool, "Make this map, and show it with the native in the landscape.")
+        no_map = analysis.why_not_map(entry) if entry else no_pool
+        allow(self.make, no_map, "Make this map, and show it with the native in the landscape.")
         self.place.setVisible(
             bool(entry and actions.unplaced(entry) and not self.bench.jobs.requests)
         )

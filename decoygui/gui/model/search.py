@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QPushButton
 from decoygui.caches import cache_folder
 from decoygui.embedding.grid import PAPER_GRID, BadGrid, Grid, SearchSettings, read_grid
 from decoygui.gui import analysis, exporting
-from decoygui.gui.controls import Choice, Label, allow, row_of, tool_button
+from decoygui.gui.command_lines import options_for
+from decoygui.gui.controls import NO_POOL, Choice, Label, allow, popup_button, row_of, tool_button
 from decoygui.gui.files import ask_to_open, ask_to_save
-from decoygui.gui.form import SettingsForm, options_for
+from decoygui.gui.form import SettingsForm
 from decoygui.gui.model.grid_picker import PRESETS, GridPicker
-from decoygui.gui.model.popup import popup_button
 from decoygui.gui.model.search_table import SearchTable
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.panel import Panel
@@ -119,7 +119,7 @@ class SearchPanel(Panel):
         same = fresh and search and (search.grid, search.settings) == (grid, settings)
         resumes = same and search and search.unfinished and not request
         self.start.setText("Resume" if resumes else "Search")
-        why_not = analysis.why_not_train(entry) if entry else "Open models first."
+        why_not = analysis.why_not_train(entry) if entry else NO_POOL
         why_not = "A search is running." if request else why_not
         allow(self.start, why_not, "Trainings that have finished before are not run again.")
         going = request is not None and not request.job.stopping.is_set()

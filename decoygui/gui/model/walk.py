@@ -85,7 +85,7 @@ class WalkPanel(Panel):
         )
         self.space.textActivated.connect(self.state.embedding_wanted)
         self.player.moved.connect(self._follow_player)
-        for queue in (bench.jobs, bench.lookups):
+        for queue in bench.queues:
             queue.ended.connect(self._explain_failure)
 
     def _grid(self, *rows: dict[str, QWidget]) -> QGridLayout:

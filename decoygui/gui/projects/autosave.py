@@ -1,6 +1,8 @@
 """Keeping unsaved work where the next start finds it, should this window never close properly."""
 
+import os
 import shutil
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +12,12 @@ from platformdirs import user_state_path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from decoygui.gui.controls import ask
+from decoygui.caches import cache_folder
+from decoygui.gui.dialogs import ask
 from decoygui.gui.job_queue import JobQueue
 from decoygui.gui.request import Request, Status
 from decoygui.jobs.job import Job
+from decoygui.problems import Problem
 
 if TYPE_CHECKING:
     from decoygui.gui.shell.window import MainWindow
@@ -22,6 +26,16 @@ if TYPE_CHECKING:
 
 _DELAY_MS = 2000
 _Button = QMessageBox.StandardButton
+
+
+def _recovery_folder() -> Path:
+    """In the user's state folder or, if the home folder is read-only, with the cache."""
+    usual = user_state_path("decoygui") / "recovery"
+    with suppress(OSError):
+        usual.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(Problem):
+        return usual if os.access(usual, os.W_OK) else cache_folder() / "recovery"
+    return usual  # and the first autosave says what is wrong with it
 
 
 class _Claim:
@@ -48,7 +62,7 @@ class Autosave(QObject):
     def __init__(self, window: "MainWindow", home: Path | None = None) -> None:
         super().__init__(window)
         self._window, self._projects = window, window.projects
-        self._home = home or user_state_path("decoygui") / "recovery"
+        self._home = home or _recovery_folder()
         self._own = _Claim(self._home / uuid4().hex)
         self._recovered: list[_Claim] = []  # kept until this window's journal has their work
         self._journal: Journal | None = None
@@ -97,18 +111,26 @@ class Autosave(QObject):
         self._own.discard()
 
     def _warn(self, request: Request) -> None:
-        if request.status is Status.FAILED and not self._has_warned:
+        """Once for each run of failures."""
+        if request.status is Status.DONE:
+            self._has_warned = False
+            self._window.banner.clear("autosave")
+        elif request.status is Status.FAILED and not self._has_warned:
             self._has_warned = True
-            why = request.error if isinstance(request.error, OSError) else request.problem
-            self._window.banner.say(f"Autosave failed, so save your work soon. {why}", "warning")
+            text = f"Autosave failed, so save your work soon. {request.problem}"
+            self._window.banner.say(text, "warning", "autosave")
 
-    def close(self) -> None:
-        """The window has closed, so its work was saved or given up."""
+    def close(self, keep: bool = False) -> None:
+        """The work was saved or given up, unless there was no time to ask and it is to be kept."""
         self._due.stop()
+        if keep:
+            self.write()
+            self.queue.wait()
         self.queue.close()
-        self._clear()
-        for claim in self._recovered:
-            claim.discard()
+        if not keep:
+            self._clear()
+            for claim in self._recovered:
+                claim.discard()
 
     def offer_recovery(self) -> bool:
         """Ask about what windows that died have left, the latest first. True if one is taken."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from decoygui.gui import inputs
-from decoygui.gui.controls import ask
+from decoygui.gui.dialogs import ask
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.projects import restoring
@@ -134,7 +134,7 @@ class Projects(QObject):
             inputs.remember(self._bench, [path.absolute()])
             self.changed.emit()
 
-        words = ["rank", *self._state.pools[0].arguments(), "--records", records, "-o", path]
+        words = [*self._state.pools[0].command("rank"), "--records", records, "-o", path]
         self._last_save = self._bench.lookups.submit(
             f"Saving {path.name}", work, done, topic="save project", command=words, replaces=False
         )

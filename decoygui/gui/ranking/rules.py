@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from decoygui.arrays import Ints
-from decoygui.gui.controls import Choice, Label, allow, read_number, row_of, without_icons
+from decoygui.gui.controls import Choice, Label, allow, read_number, row_of
+from decoygui.gui.dialogs import without_icons
 from decoygui.gui.filtering import Range
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.ranking.sheet import Sheet

@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
 from decoygui.gui import exporting
+from decoygui.gui.command_lines import options_for
 from decoygui.gui.controls import allow
 from decoygui.gui.files import ask_to_save
-from decoygui.gui.form import SettingsForm, options_for
+from decoygui.gui.form import SettingsForm
 from decoygui.gui.scorers.method_picker import MethodPicker
 from decoygui.gui.scorers.natives import NativesButton, natives_options
 from decoygui.gui.scorers.results import Flags, PerTarget, Summary

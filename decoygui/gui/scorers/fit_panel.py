@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from decoygui.gui import analysis, exporting
+from decoygui.gui.command_lines import options_for
 from decoygui.gui.controls import Choice, allow
 from decoygui.gui.files import ask_to_save
-from decoygui.gui.form import SettingsForm, options_for
+from decoygui.gui.form import SettingsForm
 from decoygui.gui.request import Request
 from decoygui.gui.scorers.natives import NativesButton, natives_options
 from decoygui.gui.scorers.scores import score_columns

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
+from weakref import ref
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
@@ -9,6 +10,7 @@ from decoygui.gui.controls import Label, allow, row_of
 from decoygui.gui.form import SettingsForm
 from decoygui.gui.panel import Panel
 from decoygui.gui.scorers.target_picker import TargetPicker
+from decoygui.gui.scorers.targets import TOPIC
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -22,7 +24,7 @@ class TargetPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.topics = (self.verb,)
+        self.topics = (self.verb, TOPIC)
         self.picker = TargetPicker(bench)
         self.start = QPushButton(self.verb)
         self.status = Label(wrap=True)
@@ -98,7 +100,7 @@ class TargetPanel(Panel):
         )
 
     def _whole_set_up(self) -> object:
-        return self.set_up(), list(self.picker.targets.chosen)
+        return self.set_up(), [ref(key) for key in self.picker.targets.chosen]
 
     def _start_or_cancel(self) -> None:
         if request := self.bench.jobs.find(self.verb, None):

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from decoygui.gui.controls import Label, allow, row_of, tool_button, tooltip
 from decoygui.gui.files import accept_files, ask_for_folder
-from decoygui.gui.request import Request, Status
-from decoygui.gui.scorers.targets import TOPIC, Targets, has_answers
+from decoygui.gui.scorers.targets import Targets, has_answers
 from decoygui.gui.scorers.tick_list import Entry, TickList
 from decoygui.gui.stacking import stack
 from decoygui.gui.workbench import Workbench
@@ -33,13 +32,10 @@ class TargetPicker(QWidget):
         self.all = tool_button("check-all", "Tick all, or none", self._tick_all)
         self.clear = tool_button("close", "Remove the added folders", self.targets.clear)
         self.skipped = Label(tone="warning", wrap=True)
-        self.problem = Label(tone="problem", wrap=True)
-        self.problem.hide()
 
         header = row_of(self.title, None, self.add, self.all, self.clear)
-        stack(self, header, self.list, self.skipped, self.problem)
+        stack(self, header, self.list, self.skipped)
         self.list.toggled.connect(self._tick)
-        bench.jobs.ended.connect(self._show_problem)
 
     def refresh(self) -> None:
         pools, chosen, skipped = self.targets.pools, self.targets.chosen, self.targets.skipped
@@ -64,10 +60,6 @@ class TargetPicker(QWidget):
     def _ask(self) -> None:
         for folder in ask_for_folder(self, "Add Targets"):
             self.targets.add(folder)
-
-    def _show_problem(self, request: Request) -> None:
-        if request.topic.startswith(TOPIC):
-            self.problem.say(request.problem if request.status is Status.FAILED else "")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_files(event)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from decoygui.io.loading import Loaded, Skipped
 
 
-TOPIC = "targets in "  # and the folder
+TOPIC = "targets"
 
 
 def has_answers(pool: Pool) -> bool:
@@ -74,7 +74,7 @@ class Targets(QObject):
             self.changed.emit()
 
         self._jobs.submit(
-            f"Load the targets in {folder.name}", work, keep, topic=f"{TOPIC}{folder}"
+            f"Load the targets in {folder.name}", work, keep, topic=TOPIC, replaces=False
         )
 
     def clear(self) -> None:

@@ -27,7 +27,7 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
         self._workspace = workspace
-        for queue in (bench.jobs, bench.lookups):
+        for queue in bench.queues:
             queue.started.connect(self._note_start)
             queue.published.connect(self._show_notice)
             queue.ended.connect(self._show_failure)

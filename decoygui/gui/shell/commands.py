@@ -7,13 +7,17 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from decoygui.gui import exporting, inputs
-from decoygui.gui.controls import ask
+from decoygui.gui.dialogs import SettingsDialog, ask
 from decoygui.gui.files import ask_for_folder, ask_to_open, ask_to_save
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
 from decoygui.gui.workbench import Workbench
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.sc);;All files (*)"
+_TASKS = (
+    "Searches, evaluations and the ranking of several pools run on this machine, unless you give "
+    "the address of a Dask scheduler, such as tcp://node1:8786. Use only one that you trust."
+)
 _Button = QMessageBox.StandardButton
 
 
@@ -74,6 +78,13 @@ class Commands:
         name = next(iter(rows)).pool.name if len(rows) == 1 else "pools"
         if path := ask_to_save(self._parent, "Export", f"{name} {what}", exporting.TABLE_KINDS):
             exporting.export(self._bench, rows, path)
+
+    def choose_tasks(self) -> None:
+        """The choice lasts until the window closes: a cluster's address seldom lasts longer."""
+        now = self._bench.jobs.tasks
+        if tasks := SettingsDialog(self._parent, "Processes and Cluster", _TASKS, now).ask():
+            for queue in self._bench.queues:
+                queue.tasks = tasks
 
     def flag(self, flag: Flag) -> None:
         self._state.flag(self._state.selections, flag)

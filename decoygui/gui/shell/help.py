@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from decoygui.gui.reading import show_text
+from decoygui.gui.dialogs import show_text
 
 _GUIDE = Path(__file__).parents[2] / "resources" / "guide.md"
 

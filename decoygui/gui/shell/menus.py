@@ -14,7 +14,6 @@ from decoygui.gui.open_pool import Flag
 from decoygui.gui.shell import help as help_pages
 from decoygui.gui.shell.layout import LOWER, UPPER
 from decoygui.gui.shell.needs import Needs
-from decoygui.gui.shell.tasks_dialog import TasksDialog
 from decoygui.gui.theme import THEMES, icon
 
 if TYPE_CHECKING:
@@ -197,7 +196,7 @@ class Menus:
         ):
             add(text, partial(bench.panel_wanted.emit, title))
         menu.addSeparator()
-        add("Processes and Cluster…", lambda: TasksDialog(bench.jobs, self._window).open())
+        add("Processes and Cluster…", self._window.commands.choose_tasks)
         add("Cancel All Jobs", bench.jobs.cancel_all, "Ctrl+.", self._needs.job)
 
     def _view_menu(self, menu: QMenu) -> None:

@@ -1,6 +1,7 @@
 """What an action may need."""
 
 from decoygui.gui import analysis
+from decoygui.gui.controls import NO_POOL
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.workbench import Workbench
 
@@ -12,7 +13,7 @@ class Needs:
         self._bench, self._state = bench, bench.state
 
     def pool(self) -> str:
-        return "" if self._state.current else "Open models first."
+        return "" if self._state.current else NO_POOL
 
     def selection(self) -> str:
         return "" if self._state.joined("selected").any() else "Select models first."

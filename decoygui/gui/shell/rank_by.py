@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog
 
 from decoygui.columns import Better, Role
 from decoygui.gui import analysis
-from decoygui.gui.controls import Choice, allow, tooltip, without_icons
+from decoygui.gui.controls import NO_POOL, Choice, allow, tooltip
+from decoygui.gui.dialogs import SettingsDialog
 from decoygui.gui.files import ask_to_open
 from decoygui.gui.workbench import Workbench
 from decoygui.scoring.methods import METHODS
@@ -28,7 +28,7 @@ class RankBy(Choice):
 
     def refresh(self) -> None:
         entry = self._bench.state.current
-        allow(self, "" if entry else "Open models first.", "The method behind rank and score.")
+        allow(self, "" if entry else NO_POOL, "The method behind rank and score.")
         asked = any(request.topic == "rank" for request in self._bench.jobs.requests)
         if self.view().isVisible() or (asked and self.count()):
             return
@@ -64,18 +64,9 @@ class RankBy(Choice):
     def _ask_threshold(self) -> str | None:
         from decoygui.scoring.auto import Auto
 
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("Near-Native Threshold")
-        dialog.setLabelText("A near-native model has a GDT_TS of at least:")
-        dialog.setDoubleRange(0.05, 0.95)
-        dialog.setDoubleStep(0.05)
-        dialog.setDoubleValue(Auto.near_native)
-        dialog.setModal(True)
-        dialog.show()  # it has no buttons until it is shown
-        without_icons(dialog)
-        method = f"{_ASK_THRESHOLD}{dialog.doubleValue():g}" if dialog.exec() else None
-        dialog.deleteLater()
-        return method
+        text = "Auto calls a model near-native if it probably has this GDT_TS or more."
+        chosen = SettingsDialog(self, "Near-Native Threshold", text, Auto()).ask()
+        return f"{_ASK_THRESHOLD}{chosen.near_native:g}" if chosen else None
 
     def _rank(self) -> None:
         entry, method = self._bench.state.current, self.currentData()

@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
         state = bench.state
         for signal in (state.visible_changed, state.selection_changed, state.marks_changed):
             signal.connect(self._recount.start)
-        for queue in (bench.jobs, bench.lookups):
+        for queue in bench.queues:
             queue.changed.connect(self._show_job)
             queue.ended.connect(self._confirm)
         self._show_job()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from decoygui.gui import analysis, exporting
-from decoygui.gui.controls import ask
+from decoygui.gui.dialogs import ask
 from decoygui.gui.files import accept_files
 from decoygui.gui.pools_panel import PoolsPanel
 from decoygui.gui.projects.controller import Projects

@@ -12,6 +12,7 @@ from decoygui.gui.open_pool import Flag
 from decoygui.gui.projects.autosave import Autosave
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench
+from decoygui.io import output
 from decoygui.workflows import projects
 from decoygui.workflows.load import load
 from tests.gui.using import answering, drop, made_up_pool, panel, pick, press, wait_until
@@ -173,6 +174,28 @@ def test_two_windows_on_one_project_lose_nothing(ranked, second, path):
     with answering("Save", other := path.with_stem("other")):
         assert ranked.close()
     assert (load(path)["note"][0], load(other)["note"][0]) == ("second", "first")
+
+
+def test_of_two_saves_in_the_same_instant_one_is_refused(ranked, second, path, monkeypatch):
+    save_as(ranked, path)
+    open_in(second, path)
+    both_written, sync = threading.Barrier(2), output._sync
+
+    def sync_together(draft, mode):
+        sync(draft, mode)
+        if draft.is_file():
+            both_written.wait()
+
+    monkeypatch.setattr(output, "_sync", sync_together)
+    windows = {"first": ranked, "second": second}
+    for text, window in windows.items():
+        note(window, 0, text)
+        window.projects.save()
+    for window in windows.values():
+        window.bench.finish()
+    assert not windows.pop(load(path)["note"][0]).projects.unsaved.anything()
+    (refused,) = windows.values()
+    assert "Another window" in refused.banner.label.text() and refused.projects.unsaved.anything()
 
 
 def test_work_is_recovered_after_a_crash_and_saves_to_its_project(

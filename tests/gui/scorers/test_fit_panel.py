@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
 
 from decoygui.gui.scorers import fit_panel
 from decoygui.gui.scorers.evaluate_panel import EvaluatePanel
@@ -11,7 +9,7 @@ from decoygui.io.pdb import write_pdb
 from decoygui.scoring.fitted import open_scorer
 from decoygui.scoring.trainable import TRAINABLE
 from decoygui.workflows.fit import fit
-from tests.gui.using import settle, wait_until
+from tests.gui.using import drop, settle, wait_until
 from tests.pools import noisy_pool
 
 
@@ -28,14 +26,6 @@ def choose(qtbot, panel, method, **settings):
         panel.forms[method].fields[name].clear()
         qtbot.keyClicks(panel.forms[method].fields[name], text)
     settle()
-
-
-def drop(widget, path):
-    files = QMimeData()
-    files.setUrls([QUrl.fromLocalFile(path)])
-    how = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(widget.rect().center(), *how))
-    QApplication.sendEvent(widget, QDropEvent(QPointF(widget.rect().center()), *how))
 
 
 def test_a_pool_with_no_answers_cannot_be_fitted_on(bench, open_pool, finish, panel):
@@ -130,4 +120,4 @@ def test_dropped_folders_become_targets_of_both_panels(bench, finish, show, pane
 def test_a_folder_with_no_targets_is_explained(bench, finish, panel, tmp_path):
     drop(panel.picker, tmp_path)
     finish(bench)
-    assert "No target" in panel.picker.problem.text()
+    assert "No target" in panel.problem.text()
