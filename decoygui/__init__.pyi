@@ -15,7 +15,6 @@ from .embedding.tsne import TSNE as TSNE
 from .embedding.walks import Line as Line
 from .geometry.cluster_settings import ClusterSettings as ClusterSettings
 from .geometry.generation.settings import GenerateSettings as GenerateSettings
-from .io.loading import extend_pool as extend_pool
 from .jobs.compiling import compiling_shown as compiling_shown
 from .jobs.job import Cancelled as Cancelled
 from .jobs.job import Job as Job
@@ -25,6 +24,10 @@ from .pool import Pool as Pool
 from .problems import Problem as Problem
 from .reports.formats import ExportSettings as ExportSettings
 from .scoring.auto import Auto as Auto
+from .scoring.classifiers.settings import ClassSettings as ClassSettings
+from .scoring.classifiers.settings import DLProSettings as DLProSettings
+from .scoring.classifiers.settings import NetworkSettings as NetworkSettings
+from .scoring.classifiers.settings import SvmSettings as SvmSettings
 from .scoring.consensus import Consensus as Consensus
 from .scoring.evaluation.settings import EvaluationSettings as EvaluationSettings
 from .scoring.explanation import explain as explain
@@ -51,6 +54,7 @@ from .workflows.export import export_encoder as export_encoder
 from .workflows.export import table_of as table_of
 from .workflows.fit import fit as fit
 from .workflows.generate import generate as generate
+from .workflows.load import add_models as add_models
 from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table

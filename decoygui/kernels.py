@@ -46,15 +46,15 @@ class _Cache(caching.FunctionCache):
     """numba's own misses a change to a kernel in another file, and fails on a full disk."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
         self._callees = _callees_of(function.__module__)
 
     def _index_key(self, *arguments: Any) -> Any:
-        return super()._index_key(*arguments) + self._callees
+        return super()._index_key(*arguments) + self._callees  # type: ignore[no-untyped-call]
 
     def save_overload(self, *arguments: Any) -> None:
         with suppress(OSError):
-            super().save_overload(*arguments)
+            super().save_overload(*arguments)  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -112,9 +112,9 @@ class Pool:
             residue_columns={k: c for k, c in self.residue_columns.items() if c.role != Role.LABEL},
         )
 
-    def take(self, rows: Ints) -> Self:
+    def take(self, rows: Ints | Bools | slice) -> Self:
         """Just these decoys."""
-        positions = np.arange(len(self.residues))
+        rows, positions = np.arange(len(self))[rows], np.arange(len(self.residues))
         return replace(
             self,
             models=self.models[rows],
@@ -123,7 +123,7 @@ class Pool:
             columns={k: c.sliced(rows) for k, c in self.columns.items()},
             residue_columns={k: c.sliced(rows) for k, c in self.residue_columns.items()},
             embeddings={k: codes[rows] for k, codes in self.embeddings.items()},
-            originals=self.originals and Excerpt(self.originals, np.asarray(rows), positions),
+            originals=self.originals and Excerpt(self.originals, rows, positions),
         )
 
     def take_residues(self, positions: Ints) -> Self:

@@ -58,3 +58,9 @@ def test_a_scorer_sees_no_label():
     assert (list(blind.columns), list(blind.residue_columns)) == (["energy"], [])
     with pytest.raises(NoSuchColumn):
         blind["rmsd"]
+
+
+@pytest.mark.parametrize("rows", [np.array([False, False, True, True]), slice(2, None), [-2, -1]])
+def test_rows_taken_by_a_condition_or_a_slice_keep_their_own_atoms(rows):
+    part = replace(noisy_pool(4, 6), originals=NumberedAtoms()).take(rows)
+    assert part.atoms(np.array([0, 1]))[:, 0, 0, 0].tolist() == [200, 300]

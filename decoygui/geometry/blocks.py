@@ -13,7 +13,7 @@ PRESENCE = 3 * WIDTH  # the column where a block says which of its models have a
 def homogeneous(ca: Floats, mask: Bools) -> Floats:
     """(models, residues, 4): centred x, y, z and then 1, or four zeros for an absent residue."""
     points = np.zeros((*mask.shape, 4), np.float32)
-    _centre(np.require(ca, np.float32, "CW"), np.require(mask, bool, "CW"), points)
+    _centre(np.require(ca, np.float32, ["C", "W"]), np.require(mask, bool, ["C", "W"]), points)
     return points
 
 

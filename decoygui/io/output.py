@@ -61,14 +61,26 @@ def filling(folder: Path) -> Iterator[Path]:
 @contextmanager
 def _draft_folder(parent: Path, wanted: str | os.PathLike[str]) -> Iterator[Path]:
     try:
-        parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryFolder(DRAFT_PREFIX, parent) as folder:
+        with _made(parent), TemporaryFolder(DRAFT_PREFIX, parent) as folder:
             yield folder
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise CannotWrite(
             f"Cannot write {wanted}: {cause}. What was there is unchanged. Write it elsewhere."
         ) from error
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """The folders that this makes go again if nothing was put in them."""
+    new = [each for each in (folder, *folder.parents) if not each.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        with suppress(OSError):
+            for each in new:
+                each.rmdir()
 
 
 def _sync(path: Path, mode: int) -> None:

@@ -46,8 +46,12 @@ class ExportSettings(Settings):
 
 
 def ending_of(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
-    """Which of the `allowed` formats a path asks for. A folder exists, or ends in a slash."""
-    is_folder = os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
+    """Which of the `allowed` formats a path asks for. A folder exists, or ends in a slash.
+
+    A `Path` drops that slash, so it needs only to have no ending.
+    """
+    is_named_so = path.endswith(("/", os.sep)) if isinstance(path, str) else not Path(path).suffix
+    is_folder = is_named_so or Path(path).is_dir()
     ending = FOLDER if is_folder else Path(path).suffix.lower()
     if ending not in allowed:
         names = ", ".join(f"{each} for a folder" if each == FOLDER else each for each in allowed)

@@ -1,9 +1,13 @@
 """Judging ranking methods on labelled targets."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
+from decoygui.io.loading import Loaded
+from decoygui.io.names import numbered
+from decoygui.io.project.project import as_project
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.problems import Problem
@@ -21,14 +25,16 @@ from decoygui.workflows.fit import read_library
 from decoygui.workflows.load import Paths
 from decoygui.workflows.targets import labelled
 
+Method = str | Path | Scorer
+
 
 class NothingToJudge(Problem):
     pass
 
 
 def evaluate(
-    pools: Sequence[Pool],
-    methods: Sequence[str],
+    pools: Pool | Sequence[Pool] | Loaded,
+    methods: Method | Sequence[Method],
     settings: EvaluationSettings | None = None,
     natives: Paths = (),
     job: Job | None = None,
@@ -40,7 +46,8 @@ def evaluate(
     """
     job, settings = job or Job(), settings or EvaluationSettings()
     settings.check()
-    scorers = {name: _scorer(name, settings) for name in (*methods, "consensus")}
+    pools = as_project(pools).pools
+    scorers = {name: _prepared(scorer, settings) for name, scorer in _named(methods).items()}
     trained = [s for s in scorers.values() if isinstance(s, Learner) and not s.is_fitted]
     for label in dict.fromkeys(["gdt_ts", *(learner.label for learner in trained)]):
         pools = labelled(pools, label, job)
@@ -75,9 +82,21 @@ def evaluate(
     return Evaluation(results, notices)
 
 
-def _scorer(name: str, settings: EvaluationSettings) -> Scorer:
+def _named(methods: Method | Sequence[Method]) -> dict[str, Scorer]:
+    """With consensus, which always stands beside them."""
+    scorers: dict[str, Scorer] = {}
+    for each in [*([methods] if isinstance(methods, Method) else methods), "consensus"]:
+        if isinstance(each, Scorer):
+            scorers[numbered([type(each).__name__], scorers)[0]] = each
+        elif is_trainable(name := str(each)) and name not in METHODS:
+            scorers[name] = learner_for(name)
+        else:
+            scorers[name] = scorer_for(name)
+    return scorers
+
+
+def _prepared(scorer: Scorer, settings: EvaluationSettings) -> Scorer:
     """A learner that comes back untrained is to be cross-validated."""
-    scorer = learner_for(name) if is_trainable(name) and name not in METHODS else scorer_for(name)
     if not isinstance(scorer, Learner) or (scorer.is_fitted and not settings.refit):
         return scorer
     classes = {key: getattr(settings, key) for key in {"good", "bad"} & set(scorer.get_params())}

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from decoygui.io.loading import Loaded
+from decoygui.io.project.project import as_project
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.scoring.learner import Learner
@@ -12,7 +14,7 @@ from decoygui.workflows.targets import labelled
 
 
 def fit(
-    pools: Sequence[Pool],
+    pools: Pool | Sequence[Pool] | Loaded,
     method: str = "dl-pro",
     settings: Settings | None = None,
     natives: Paths = (),
@@ -25,7 +27,7 @@ def fit(
     """
     job = job or Job()
     learner = learner_for(method, **(settings.get_params() if settings else {}))
-    pools = labelled(pools, learner.label, job)
+    pools = labelled(as_project(pools).pools, learner.label, job)
     library = read_library(natives, job) if learner.pretrains else []
     return learner.fit([*pools, *library], job)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from decoygui.columns import Role
-from decoygui.io.loading import Loaded, read_pools
+from decoygui.io.loading import Loaded, extend_pool, read_pools
 from decoygui.io.names import numbered
 from decoygui.io.project.opening import is_project
 from decoygui.io.project.project import MARKS, Project, with_models_of
@@ -134,6 +134,11 @@ def load(
     pool = only_pool(loaded)
     tell_of(loaded, job)
     return pool
+
+
+def add_models(pool: Pool, paths: Paths, job: Job | None = None) -> Loaded:
+    """The pool with the models that it does not have yet, and then a pool for each other target."""
+    return extend_pool(pool, listed(paths), job or Job())
 
 
 def tell_of(loaded: Loaded, job: Job) -> None:

@@ -1,6 +1,7 @@
 """Ranking a pool by one method."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -37,13 +38,16 @@ class Chosen(NamedTuple):
     scorer: Scorer
 
 
-def chosen(method: str | Scorer | Chosen) -> Chosen:
-    if isinstance(method, str):
-        return Chosen(method, scorer_for(method))
+Method = str | Path | Scorer | Chosen
+
+
+def chosen(method: Method) -> Chosen:
+    if isinstance(method, str | Path):
+        return Chosen(str(method), scorer_for(str(method)))
     return method if isinstance(method, Chosen) else Chosen(type(method).__name__, method)
 
 
-def rank(pool: Pool, method: str | Scorer | Chosen = "auto", job: Job | None = None) -> Pool:
+def rank(pool: Pool, method: Method = "auto", job: Job | None = None) -> Pool:
     """Add `rank`, `score`, `near_native` and the method's own columns. Rows keep their order.
 
     A model that the method cannot score comes last, with an empty score.

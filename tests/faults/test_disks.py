@@ -30,13 +30,13 @@ def test_an_export_to_a_full_disk_is_named_and_keeps_the_earlier_file(ranked, en
 
 
 def test_a_folder_that_did_not_fit_can_be_written_again(ranked):
-    for write in (
-        lambda: decoygui.export(ranked, "best/"),
-        lambda: decoygui.generate("decoys/model_00.pdb", 2, "more"),
-    ):
+    for folder, write in {
+        "best": lambda: decoygui.export(ranked, "best/five/"),
+        "more": lambda: decoygui.generate("decoys/model_00.pdb", 2, "more"),
+    }.items():
         with pytest.raises(CannotWrite), disk_with_room_for(1000):
             write()
-        assert not litter()
+        assert not litter() and not Path(folder).exists()
         write()
     assert (len(decoygui.load("best")), len(decoygui.load("more"))) == (5, 2)
 

@@ -95,8 +95,8 @@ def test_a_changed_input_leaves_no_half_of_an_export(tmp_path, by_energy):
     pool = by_energy(samples.only_pool(tmp_path / "in", files))
     (tmp_path / "in" / "0.pdb").write_text("gone")
     with pytest.raises(SourceChanged):
-        export(pool, f"{tmp_path}/out/")
-    assert not list((tmp_path / "out").iterdir())
+        export(pool, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_superposed_models_coincide_and_carry_their_quality(tmp_path, by_energy):

@@ -10,10 +10,11 @@ from decoygui.scoring.classifiers.dl_pro import DLPro
 from decoygui.scoring.evaluation import doubts
 from decoygui.scoring.evaluation.settings import EvaluationSettings
 from decoygui.scoring.fitted import save_scorer
-from decoygui.scoring.imported import NotAScore
+from decoygui.scoring.imported import ByColumn, NotAScore
 from decoygui.scoring.learner import TooFewTargets
 from decoygui.scoring.trainable import learner_for
 from decoygui.workflows.evaluate import NothingToJudge, evaluate
+from decoygui.workflows.fit import fit
 from tests.labelled import labelled_pools, with_gdt, write_model
 
 POOLS = labelled_pools(6)
@@ -153,3 +154,14 @@ def test_a_column_is_judged_and_fitted_by_the_end_of_its_name():
 def test_targets_of_one_model_are_judged_although_they_have_no_consensus():
     pools = [pool.take([11 * (number % 2)]) for number, pool in enumerate(labelled_pools(8))]
     assert tuple(evaluate(pools, ["column:energy"])["column:energy"].confusion) == (4, 0, 0, 4)
+
+
+def test_scorers_and_paths_are_judged_as_names_are(tmp_path):
+    pools, path = labelled_pools(), tmp_path / "mine"
+    save_scorer(fitted := fit(pools, "ec:energy"), path)
+    result = evaluate(pools, [ByColumn("energy"), ByColumn("energy", "higher"), fitted, path])
+    named = evaluate(pools, "column:energy")["column:energy"]
+    assert result["ByColumn"].estimates == named.estimates
+    assert value(result, "ByColumn#2", "pearson") == -named.estimates["pearson"].value
+    assert result["EnergyClassifier"].estimates == result[str(path)].estimates
+    assert value(evaluate(pools[0], path), str(path), "pearson") > 0.95

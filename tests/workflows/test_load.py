@@ -3,7 +3,7 @@ import pytest
 
 from decoygui.jobs.job import Job, Progress
 from decoygui.workflows.compare import LABELS, compare
-from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
+from decoygui.workflows.load import PoolsWithoutSelection, add_models, load, load_all
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.select import BadSelection, select_residues
 from tests.io.samples import chain, pdb_text, write
@@ -58,3 +58,9 @@ def test_a_script_with_no_job_still_hears_of_bad_files_and_rows(tmp_path, caplog
     write(tmp_path, files | {"scores.csv": "model,energy\na,1\nstranger,2\n"})
     load(tmp_path / "models", scores=tmp_path / "scores.csv")
     assert "empty.pdb" in caplog.text and "stranger" in caplog.text
+
+
+def test_a_folder_is_added_by_its_name(tmp_path):
+    pool = load(write(tmp_path, {"a.pdb": pdb_text(chain(1))}))
+    write(tmp_path, {"b.pdb": pdb_text(chain(2))})
+    assert list(add_models(pool, str(tmp_path)).pools[0].models) == ["a.pdb", "b.pdb"]

@@ -139,7 +139,7 @@ def test_a_cancelled_save_leaves_nothing(path):
     job = Job(lambda _: job.cancelled.set())
     with pytest.raises(Cancelled):
         save_project(noisy_pool(), path, job=job)
-    assert list(path.parent.iterdir()) == []
+    assert not path.parent.exists()
 
 
 def test_of_two_who_opened_a_project_the_second_cannot_save_over_the_first(path):
