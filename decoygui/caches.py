@@ -32,6 +32,12 @@ def cache_folder() -> Path:
     )
 
 
+def lend_to_matplotlib() -> None:
+    """In a read-only home it would complain, and leave a new folder of fonts behind each time."""
+    with suppress(NoCacheFolder):
+        os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
+
+
 def _try_writing(folder: Path) -> int:
     """Gives the owner of a file that this process writes there."""
     folder.mkdir(0o700, parents=True, exist_ok=True)

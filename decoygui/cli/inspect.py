@@ -57,8 +57,9 @@ def _summary(pool: "Pool", native: str | None) -> dict[str, Any]:
 
 
 def _description(pool: dict[str, Any]) -> str:
-    kind = "generated model" if pool["generated"] else "model"
-    models = f"{pool['models']:,} {kind}{'s' * (pool['models'] != 1)}"
+    from decoygui.wording import counted
+
+    models = counted(pool["models"], "generated model" if pool["generated"] else "model")
     chains = [f"{each['name'] or '-'} ({len(each['sequence'])})" for each in pool["chains"]]
     facts = {
         "chains": ", ".join(chains) if len(chains) > 1 else "",

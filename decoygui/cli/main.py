@@ -93,6 +93,9 @@ def main(context: click.Context) -> None:
     With no command, open the window: empty, on the given files and folders, or with --demo on the
     example.
     """
+    from decoygui.caches import lend_to_matplotlib
+
+    lend_to_matplotlib()
     if context.invoked_subcommand != _OPEN:  # the window has its own way to quit
         from decoygui.cli.interrupts import interruptible
 

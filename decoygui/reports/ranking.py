@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
+from matplotlib import style
 
 from decoygui.arrays import Ints
 from decoygui.io.loading import Loaded
@@ -34,6 +35,7 @@ _MOST_CLUSTERS = 100
 _AXIS_NAMES = {"autoencoder": "Latent axis", "pca": "Principal component"}
 
 
+@style.context("default")  # whatever the user has set for plots of their own
 def ranking_report(loaded: Loaded, clusters: Sequence[pd.DataFrame], job: Job) -> Document:
     """`clusters` has the table of clusters of each of the first `MOST_DESCRIBED` pools."""
     pools = loaded.pools

@@ -27,13 +27,12 @@ from decoygui.reports.outputs import write_each
 from decoygui.reports.pages import write_document
 from decoygui.reports.rows import table_of
 from decoygui.reports.tables import write_table
+from decoygui.workflows.load import AnyPath, Paths
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder
 
 __all__ = ["NothingChosen", "chosen_rows", "export", "export_codes", "export_encoder", "table_of"]
-
-AnyPath = str | os.PathLike[str]
 
 
 class NothingChosen(Problem):
@@ -42,7 +41,7 @@ class NothingChosen(Problem):
 
 def export(
     pools: Pool | Sequence[Pool] | Loaded,
-    paths: AnyPath | Sequence[AnyPath],
+    paths: Paths,
     settings: ExportSettings | None = None,
     job: Job | None = None,
 ) -> None:

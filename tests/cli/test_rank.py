@@ -75,9 +75,12 @@ def test_wrong_usage_exits_2_and_a_failure_exits_1(folder, tmp_path):
         (["compare", "{}", "--native", NATIVE], []),
         (["rank", "{}", "--method", "consensus"], []),
         (["rank", "{}"], ["sklearn"]),
+        (["rank", "{}.decoyproj", "--method", "consensus", "-o", "{}.html"], []),
     ],
 )
 def test_light_commands_import_nothing_heavy(folder, arguments, absent):
+    if "{}.decoyproj" in arguments:
+        assert run("train", folder, "--epochs", 1, "-o", f"{folder}.decoyproj").exit_code == 0
     blocked = ["tensorflow", "keras", "PySide6", *absent]
     script = f"import sys; sys.modules.update(dict.fromkeys({blocked}))"
     script += "; from decoygui.cli.main import main; main()"

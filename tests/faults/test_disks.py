@@ -11,7 +11,15 @@ import decoygui
 from decoygui.io.models import SourceChanged
 from decoygui.io.output import CannotWrite
 from decoygui.workflows import example
-from tests.faults.machine import MAIN, disk_with_room_for, litter, run
+from tests.faults.machine import (
+    MAIN,
+    disk_with_room_for,
+    last_words,
+    litter,
+    posix_only,
+    run,
+    started,
+)
 
 
 @pytest.fixture
@@ -70,6 +78,16 @@ def test_with_a_home_that_cannot_be_written_the_example_is_still_made_once(monke
     folder, events = decoygui.example_path(), []
     assert len(decoygui.load(folder)) == 2
     assert (decoygui.example_path(decoygui.Job(events.append)), events) == (folder, [])
+
+
+@posix_only
+def test_with_such_a_home_a_report_draws_no_complaint(monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(Path("native.pdb/home").resolve()))
+    monkeypatch.delenv("MPLCONFIGDIR", raising=False)
+    with started("rank decoys/model_00.pdb --method opus-ca -o a.html", "Looking") as command:
+        text, status = last_words(command)
+    assert (status, "MPLCONFIGDIR" in text) == (0, False)
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_text("ATOM\n" * 9999)])

@@ -10,6 +10,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import rc_context
 from matplotlib.image import imread
 
 from decoygui.columns import Column, Role
@@ -196,3 +197,10 @@ def test_a_native_that_is_ranked_as_a_decoy_is_pointed_out(by_energy):
     pool = by_energy(noisy_pool(3))
     document = report(Project([pool], natives={pool.name: "model_1.pdb"}), Job())
     assert any("model_1.pdb looks like" in each.text for each in blocks(document, Text))
+
+
+def test_a_users_own_plot_settings_do_not_reach_the_report(by_energy):
+    project = Project([by_energy(noisy_pool(1))])
+    plain = report(project, Job())
+    with rc_context({"figure.facecolor": "black", "text.usetex": True}):
+        assert report(project, Job()).blocks == plain.blocks
