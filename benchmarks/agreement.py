@@ -14,7 +14,8 @@ from benchmarks.timing import REAL_DATA
 from decoygui.geometry.gdt import similarities
 from decoygui.jobs.job import Job
 from decoygui.jobs.threads import spread
-from decoygui.scoring.consensus import FEWEST_REFERENCES, Consensus
+from decoygui.scoring.consensus import Consensus
+from decoygui.scoring.consensus_estimate import Plan, estimate
 from decoygui.workflows.load import load
 
 POOLS = REAL_DATA / "pools" / "test"
@@ -51,17 +52,18 @@ def consensus(uses_all: bool) -> None:
         exact = Consensus(exact=True).predict(pool).score
     else:
         exact = np.concatenate(spread(exactly, len(rows), 4, Job()))
-    forms = {
-        "as for 60,000 decoys": Consensus(references=FEWEST_REFERENCES),
-        "default": Consensus(),
-    }
-    for name, scorer in forms.items():
-        estimate = scorer.predict(pool).score[rows]
-        print(
-            f"Consensus of {len(rows)} Rosetta decoys, {name}: Spearman with the exact form "
-            f"{spearmanr(estimate, exact).statistic:.4f}; mean absolute error "
-            f"{np.abs(estimate - exact).mean():.4f}"
-        )
+    count, places = len(pool.distinct), np.searchsorted(pool.distinct, pool.first_copy[rows])
+    for size in 60_000, count:
+        plan = Plan.of(size, len(pool.residues))
+        found = estimate(pool, plan, Job())[0][places]
+        is_outside = ~np.isin(places, plan.sampled(count))  # as nearly all of a large pool are
+        for name, kept in ("all", np.ones(len(rows), bool)), ("outside the sample", is_outside):
+            spearman = spearmanr(found[kept], exact[kept]).statistic
+            print(
+                f"Consensus as for {size:,} decoys, on {kept.sum()} Rosetta decoys ({name}): "
+                f"Spearman with the exact form {spearman:.4f}; "
+                f"mean absolute error {np.abs(found - exact)[kept].mean():.4f}"
+            )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from benchmarks.commands import DECOYGUI, Run, run_command
 from benchmarks.generated import generated_pool, multiplied_pool
 from benchmarks.timing import report, seconds
 from decoygui.embedding.preparation import prepare
-from decoygui.scoring.consensus import STAGE
+from decoygui.scoring.consensus_estimate import STAGE
 
 NATIVE, DECOYS = "1hhp", 60_000
 SAMPLED_FILES, SAMPLED_EPOCHS, EPOCHS = 1000, 6, 100

@@ -5,13 +5,14 @@ from scipy.stats import spearmanr
 from decoygui.columns import Column, Role
 from decoygui.geometry.gdt import similarities
 from decoygui.jobs.job import Cancelled, Job
-from decoygui.scoring import consensus
+from decoygui.scoring import consensus_estimate
 from decoygui.scoring.consensus import Consensus
+from decoygui.scoring.consensus_estimate import Plan
 from tests.geometry.structures import basins, posed
 from tests.hinges import with_copies
 from tests.pools import noisy_pool, pool_of, random_chain
 
-BOTH_FORMS = pytest.mark.parametrize("scorer", [Consensus(), Consensus(references=16)])
+BOTH_FORMS = pytest.mark.parametrize("scorer", [Consensus(), Consensus(exact=False, sample=32)])
 
 
 def test_exact_consensus_is_the_mean_gdt_ts_over_the_pools_length():
@@ -23,17 +24,32 @@ def test_exact_consensus_is_the_mean_gdt_ts_over_the_pools_length():
 
 def test_the_estimate_follows_the_exact_form():
     pool = noisy_pool(160, 40)
-    exact, estimate = (Consensus(**how).predict(pool).score for how in ({}, {"references": 64}))
+    exact, estimate = (
+        Consensus(**how).predict(pool).score for how in ({}, {"exact": False, "sample": 96})
+    )
     assert spearmanr(exact, estimate).statistic > 0.99
     assert np.abs(exact - estimate).mean() < 0.01
 
 
 def test_the_estimate_weighs_basins_by_the_pool_and_not_by_the_references():
     pool, labels = basins([70, 60, 50], length=24, noise=0.1)
-    exact, estimate = (Consensus(**how).predict(pool).score for how in ({}, {"references": 24}))
+    exact, estimate = (
+        Consensus(**how).predict(pool).score for how in ({}, {"exact": False, "sample": 48})
+    )
     for basin in range(3):
         inside = labels == basin
         assert estimate[inside].mean() == pytest.approx(exact[inside].mean(), abs=0.02)
+
+
+def test_odd_models_that_the_sample_never_saw_get_their_own_low_consensus():
+    ca, mask = noisy_pool(300, 40).ca.copy(), np.ones((300, 40), bool)
+    odd = np.setdiff1d(np.arange(300), Plan.of(300, 40, 192).sampled(300))[:3]
+    ca[odd[0]] *= [1, 1, -1]
+    ca[odd[1]] = np.arange(40)[:, None] * [3.8, 0, 0]
+    mask[odd[2], 10:] = False
+    exact = similarities(ca[odd], mask[odd], ca, mask, 40).gdt_ts.mean(axis=1)
+    estimate = Consensus(exact=False, sample=192).predict(pool_of(ca, mask)).score
+    assert estimate[odd] == pytest.approx(exact, abs=0.07)
 
 
 @BOTH_FORMS
@@ -60,9 +76,9 @@ def test_a_model_has_no_consensus_with_only_its_own_copies(scorer):
 
 
 def test_a_pool_too_large_for_every_residue_gets_nearly_the_same_estimate(monkeypatch):
-    pool, scorer = noisy_pool(120, 150), Consensus(references=48)
+    pool, scorer = noisy_pool(120, 150), Consensus(exact=False)
     whole = scorer.predict(pool)
-    monkeypatch.setattr(consensus, "_QUICK_WORK", 0)
+    monkeypatch.setattr(consensus_estimate, "_WORK", 0)
     sampled = scorer.predict(pool)
     assert 0 < np.abs(sampled.score - whole.score).mean() < 0.015
     assert np.abs(sampled.columns[1].values - whole.columns[1].values).mean() < 0.03
