@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.generated import PAPER_NATIVES, generated_pool
 from benchmarks.timing import report, seconds
 from decoygui.columns import Better, Column, Role
+from decoygui.geometry.cluster_settings import ClusterSettings
 from decoygui.gui import analysis, exporting, inputs
 from decoygui.gui.app import main_window
 from decoygui.gui.colouring import colour_map
@@ -162,38 +163,50 @@ def answers(window, size):
 
 
 def jobs(window, folder):
-    """Everything that follows a drop of 60,000 decoys, then a native, an export, and Cancel."""
+    """The whole job on a drop of 60,000 decoys, then a native, a save, and Cancel."""
     decoys, native = generated_pool("1hhp", 60_000), PAPER_NATIVES / "1hhp.pdb"
-    bench, freezes, last = window.bench, {}, time.perf_counter()
+    bench, table, freezes, first = window.bench, window.ranking_panel().table, {}, []
+    began = last = time.perf_counter()
 
     def tick():
         nonlocal last
         running = bench.jobs.running or bench.lookups.running
         job, now = running.topic if running else "between jobs", time.perf_counter()
         freezes[job], last = max(freezes.get(job, 0), now - last), now
+        if not first and "rank" in table.rows.sheet.columns:
+            table.viewport().repaint()
+            first.append(time.perf_counter() - began)
 
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(tick)
     timer.start()
-    bench.trains_by_itself, bench.model_settings.epochs = True, 3
+    bench.trains_by_itself = True
     inputs.open_paths(bench, [decoys])
     bench.finish()
     entry = bench.state.current
+    for name in ("ranking.csv", "report.html"):
+        exporting.export(bench, exporting.every_row([entry]), folder / name)
+    bench.finish()
+    whole = time.perf_counter() - began
+    print(
+        f"First ranked table: {first[0]:.1f} s, {first[0] / whole:.0%} of the whole {whole:.1f} s"
+    )
     inputs.set_native(bench, entry, native)
     bench.finish()
-    exporting.export(bench, exporting.every_row([entry]), folder / "ranking.csv")
+    window.projects.save_to(folder / "work.decoyproj")
     bench.finish()
     timer.stop()
     for each in bench.history:
         if each.error is not None:
             raise each.error
+    print("Jobs, s:", ", ".join(f"{each.topic} {each.seconds:.1f}" for each in bench.history))
     print("Longest freeze, ms:", ", ".join(f"{k} {1000 * v:.0f}" for k, v in freezes.items()))
 
     bench.model_settings.epochs, waits = 1000, {}
     for name, begin, delay in (
         ("open", lambda: inputs.open_paths(bench, [decoys]), 200),
         ("rank", lambda: analysis.rank(bench, entry, "consensus"), 500),
-        ("cluster", lambda: analysis.cluster(bench, entry, entry.cluster_settings), 200),
+        ("cluster", lambda: analysis.cluster(bench, entry, ClusterSettings(radius=3)), 200),
         ("native", lambda: inputs.set_native(bench, entry, native), 300),
         ("train", lambda: analysis.train(bench, entry), 4000),
     ):

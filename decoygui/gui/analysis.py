@@ -73,10 +73,13 @@ def rank(bench: Workbench, entry: OpenPool, method: str) -> None:
 
 def show_first_order(bench: Workbench, request: Request, event: object) -> None:
     """A large pool is put in order by consensus while its costlier scores are computed."""
-    pool = getattr(event, "pool", None)
-    if request.topic == "rank" and request.entry is not None and isinstance(pool, Pool):
+    if request.topic != "rank" or request.entry is None:
+        return
+    from decoygui.workflows.rank import FirstOrder
+
+    if isinstance(event, FirstOrder):
         request.entry.method, request.entry.verdicts = "consensus", []
-        bench.state.replace_pool(request.entry, pool, Result.RANKING)
+        bench.state.replace_pool(request.entry, event.pool, Result.RANKING)
 
 
 def cluster(bench: Workbench, entry: OpenPool, settings: ClusterSettings) -> None:

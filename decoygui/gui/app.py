@@ -105,5 +105,5 @@ def _collect(bench: Workbench) -> None:
     new_objects, small_collections, _ = gc.get_count()
     if new_objects > 700:
         gc.collect(0)
-    elif small_collections > 20 and not bench.jobs.requests:
+    elif small_collections > 20 and not bench.requests:
         gc.collect()

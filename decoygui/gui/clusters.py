@@ -35,7 +35,7 @@ class ClustersPanel(Panel):
         self.radius.setMaximumWidth(90)
         self.start = QPushButton("Cluster")
         self.summary = ShortLabel(tone="muted")
-        self.table = RecordTable(_HEADINGS)
+        self.table = RecordTable(_HEADINGS, "best model", "representative")
         self._listed: Pool | None = None
         controls = row_of("By", self.space, "Radius", self.radius, self.start, self.summary)
         self.body.addLayout(controls)

@@ -17,7 +17,7 @@ COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Plasma": "plasma", "
 
 # Okabe and Ito's set, with two of Paul Tol's in place of its yellow and black.
 CATEGORIES = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#882255",
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#aa4499",
 )  # fmt: skip
 GREY = "#9aa0a8"
 
@@ -34,7 +34,7 @@ def colour_map(name: str = "Viridis", steps: int = 256) -> Bytes:
 
 def map_for_points(name: str, steps: int = 256) -> Bytes:
     """Without the darkest end of a sequential map, where that would vanish on a dark ground."""
-    lost = steps // 7 if colours() is DARK and name != "Blue-red" else 0
+    lost = steps * 2 // 5 if colours() is DARK and name != "Blue-red" else 0
     return colour_map(name, steps + lost)[lost:]
 
 

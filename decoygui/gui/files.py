@@ -9,9 +9,12 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from decoygui.gui.dialogs import without_icons
+from decoygui.gui.theme import icon
+
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def ask_to_open(
@@ -57,6 +60,9 @@ def accept_files(event: QDropEvent) -> list[Path]:
 
 def _ask(dialog: QFileDialog) -> list[Path]:
     without_icons(dialog)
+    for button in dialog.findChildren(QToolButton):  # Qt's own cannot be seen in the dark theme
+        if picture := _ARROWS.get(button.objectName()):
+            button.setIcon(icon(picture))
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     return paths

@@ -19,7 +19,7 @@ class _Row(QWidget):
         self.controls = JobControls(bench)
         layout = row_of(self.title, self.stage, self.controls)
         layout.setContentsMargins(4, 2, 4, 2)
-        self.title.setFixedWidth(260)
+        self.title.setFixedWidth(self.fontMetrics().averageCharWidth() * 48)
         self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout.setStretchFactor(self.stage, 100)
         self.setLayout(layout)

@@ -30,7 +30,7 @@ class NeighboursPanel(Panel):
         self.space = Choice("Where distances are measured", 9)
         self.centre = ShortLabel()
         self.select = QPushButton("Select These")
-        self.table = RecordTable(_HEADINGS)
+        self.table = RecordTable(_HEADINGS, "model")
         self.table.empty_text = "The models nearest to the current one appear here."
         self._asked: tuple[Pool, int, int, str] | None = None
         self._browsing: int | None = None  # a neighbour that was clicked does not become the centre

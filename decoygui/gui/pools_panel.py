@@ -36,7 +36,7 @@ class PoolsPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         do = self._commands = Commands(bench, self)
-        self.table = RecordTable({"pool": "", "models": "", "residues": ""}, stretch=0)
+        self.table = RecordTable({"pool": "", "models": "", "residues": ""}, "pool")
         self.table.setMinimumHeight(64)
         self.table.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.table.chosen.connect(lambda record: self.state.show(record[-1]))

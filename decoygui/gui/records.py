@@ -14,6 +14,7 @@ Record = Sequence[Any]
 Index = QModelIndex | QPersistentModelIndex
 
 ROOT = QModelIndex()
+_PADDING, _ARROW = 10, 20  # pixels
 
 
 class _Model(QAbstractTableModel):
@@ -49,14 +50,17 @@ class _Model(QAbstractTableModel):
 
 
 class RecordTable(QTableView):
-    """`headings` maps each to its tooltip. A record may carry more values than are shown."""
+    """`headings` maps each to its tooltip, and those that are `stretched` share the spare room.
+
+    A record may carry more values than are shown.
+    """
 
     chosen = Signal(object)  # the record that the user has moved to
 
-    def __init__(self, headings: dict[str, str], stretch: int | None = None) -> None:
+    def __init__(self, headings: dict[str, str], *stretched: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.empty_text = ""
-        self._gap = 14 if stretch is None else 2
+        self._stretched = [list(headings).index(name) for name in stretched]
         self._model = _Model(headings)
         self._model.setParent(self)
         self._order: tuple[int, bool] | None = None
@@ -69,8 +73,8 @@ class RecordTable(QTableView):
         make_compact(self)
         header = self.horizontalHeader()
         header.setResizeContentsPrecision(12)
-        if stretch is not None:
-            header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
+        for section in self._stretched:
+            header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         header.sectionClicked.connect(self._sort_by)
         self.selectionModel().selectionChanged.connect(self._announce)
 
@@ -96,16 +100,21 @@ class RecordTable(QTableView):
             self._model.beginResetModel()
             self._model.records = records
             self._model.endResetModel()
-        for section in range(self._model.columnCount()):
-            if self.horizontalHeader().sectionResizeMode(section) != QHeaderView.ResizeMode.Stretch:
-                wanted = self.horizontalHeader().sectionSizeHint(section)
-                self.setColumnWidth(
-                    section, max(wanted, self.sizeHintForColumn(section)) + self._gap
-                )
+        self._fit_columns()
         if current is not None:
             for row in [row for row, each in enumerate(records) if current(each)][:1]:
                 self.selectRow(row)
         self._filling = False
+
+    def _fit_columns(self) -> None:
+        """Qt would leave room for a sort arrow in every heading, and crowd the names out."""
+        for section, (heading, _) in enumerate(self._model.headings):
+            if section not in self._stretched:
+                arrow = _ARROW if self._order and self._order[0] == section else 0
+                wanted = self.fontMetrics().horizontalAdvance(heading) + arrow
+                self.setColumnWidth(
+                    section, max(wanted, self.sizeHintForColumn(section)) + _PADDING
+                )
 
     def _sort_by(self, section: int) -> None:
         self._order = (section, self._order == (section, False))

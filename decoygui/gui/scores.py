@@ -39,7 +39,7 @@ class ScoresPanel(Panel):
         super().__init__(bench)
         self.label = Choice()
         self.caution = ShortLabel(tone="muted")
-        self.table = RecordTable(_HEADINGS, stretch=0)
+        self.table = RecordTable(_HEADINGS, "column")
         self.scatter = Scatter("score against label", self.state)
         self.scatter.key.setFixedWidth(0)
         self.scatter.key.hide()

@@ -10,6 +10,7 @@ from decoygui.gui.landscape import raster
 from decoygui.gui.landscape.gestures import Tool
 from decoygui.gui.landscape.panel import COLUMNS, DENSITY, LandscapePanel
 from decoygui.gui.open_pool import Result
+from decoygui.gui.theme import apply_theme
 from tests.gui.pixels import hover, pixels, place
 from tests.gui.using import LEFT, NO_KEYS, made_up_pool, pick, settle, wait_until
 
@@ -88,6 +89,13 @@ def test_few_points_and_many_take_the_colours_of_the_map(bench, show, open_pool,
 
     pick(landscape.colour_by, DENSITY)
     assert (pixels(landscape.scatter)[:, :-120] == ends[1]).all(axis=2).any()
+
+
+def test_the_lowest_values_can_be_seen_once_the_theme_turns_dark(landscape):
+    light = colour_at(landscape.scatter, 0, 0)
+    apply_theme("dark")
+    settle()
+    assert light[1] < 10 and colour_at(landscape.scatter, 0, 0)[1] > 80
 
 
 def test_the_landscape_moves_while_a_model_learns(bench, landscape, finish):

@@ -1,9 +1,8 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from decoygui.columns import Column, Role
+from decoygui.workflows.rank import FirstOrder
 from tests.gui.using import cells, click_cell, panel, wait_until
 
 
@@ -31,7 +30,7 @@ def test_a_first_order_is_shown_while_the_ranking_goes_on(ranked):
     first = state.pool.with_columns(Column("rank", np.arange(1, 21), Role.DETAIL))
 
     def rank(job):
-        job.publish(SimpleNamespace(pool=first))
+        job.publish(FirstOrder(first))
         job.cancelled.wait()
 
     request = ranked.bench.jobs.submit("Ranking", rank, print, entry=state.current, topic="rank")

@@ -6,6 +6,7 @@ from decoygui.gui.request import Status
 from decoygui.gui.self_test import check_window
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.theme import DARK, colours
+from decoygui.jobs import compiling
 from decoygui.problems import Problem
 from tests.gui.using import LEFT, answering, drop, panel, press, settle, wait_until
 
@@ -48,6 +49,23 @@ def test_the_status_bar_shows_a_job_and_cancels_it(qtbot, ranked, finish):
     finish(ranked.bench)
     assert request.status is Status.CANCELLED
     assert not ranked.status.controls.cancel.isVisible()
+
+
+def test_compiling_is_shown_in_place_of_the_stage_that_waits_for_it(window):
+    compiled = threading.Event()
+
+    def load(job):
+        job.stage("Reading", 10)
+        compiling.kernel_started()
+        compiled.wait()
+        compiling.kernel_ended()
+        job.cancelled.wait()
+
+    window.bench.jobs.submit("Opening", load, print)
+    wait_until(lambda: "Compiling" in window.status.stage.text())
+    compiled.set()
+    wait_until(lambda: "Reading" in window.status.stage.text())
+    assert window.status.controls.bar.maximum() > 0
 
 
 def test_an_automatic_job_gives_way_and_starts_again(bench, finish):

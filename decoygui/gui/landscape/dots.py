@@ -35,6 +35,13 @@ def _draw(painter: QPainter, view: QRectF, pixels: Ints) -> None:
 
 
 class Symbols(pg.ScatterPlotItem):  # type: ignore[misc]
+    def show_points(self, points: Floats, **style: Any) -> None:
+        """Those of (2, n) that have a place. With none it hides, as even that is slow to paint."""
+        points = points[:, np.isfinite(points).all(axis=0)]
+        if points.size or self.data.size:
+            self.setData(*points, **style)
+        self.setVisible(bool(points.size))
+
     def mouseClickEvent(self, event: Any) -> None:
         """Leave it to the view, which knows the rows."""
 
@@ -73,9 +80,9 @@ class Dots(Layer):
         self._pixels = None
         if 0 < len(indices) <= _MOST_CIRCLES:
             brushes = [_brush(each) for each in self._colours[1:].tolist()]
-            self._circles.setData(*self._points, size=self._diameter, brush=brushes, pen=_NO_PEN)
+            self._circles.show_points(self._points, size=self._diameter, brush=brushes, pen=_NO_PEN)
         else:
-            self._circles.clear()
+            self._circles.show_points(self._points[:, :0])
         self.update()
 
     def fill(self, colour: str) -> None:

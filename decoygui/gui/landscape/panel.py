@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QButtonGroup, QToolButton
 
@@ -135,6 +135,10 @@ class LandscapePanel(Panel):
     def _redo(self, step: _Step) -> None:
         self._step = min(self._step, step)
         self.refresh_soon()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._place_again()  # each theme has colours of its own for the points
 
     def _place_again(self) -> None:
         self._redo(_Step.PLACE)

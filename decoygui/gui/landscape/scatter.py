@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from decoygui.arrays import Floats, Ints
-from decoygui.gui.colouring import GREY, Colouring, map_for_points
+from decoygui.gui.colouring import Colouring, map_for_points
 from decoygui.gui.landscape.dots import Density, Dots, Symbols
 from decoygui.gui.landscape.gestures import Gestures
 from decoygui.gui.landscape.legend import Legend
@@ -38,7 +38,6 @@ class Scatter(Plot):
 
         self.dots, self.density = Dots(), Density()
         self._ghosts = Dots()  # what is out of view, to show where the rest lies
-        self._ghosts.setOpacity(0.15)
         self._halos, self._selected = Dots(), Dots()
         self._flag_halos, self._flagged = Dots(), Dots()
         self.markers = {name: Symbols() for name in ("top 5", "native", "row", "hover")}
@@ -69,7 +68,7 @@ class Scatter(Plot):
         self._diameter = round(np.interp(np.log10(self._placed.sum() + 1), [2, 3.5, 5], [9, 5, 3]))
         self.dots.place(self._drawn, self._diameter)
         self._ghosts.place(self.points.compress(self._placed & ~shown, axis=1), self._diameter)
-        self._ghosts.fill(GREY)
+        self._ghosts.fill(colours().line)
         self._ring("hover", None)
 
     def colour(self, title: str, colouring: Colouring) -> None:
@@ -100,7 +99,7 @@ class Scatter(Plot):
         self._outline(self._halos, self._selected, selected, theme.selection, 3)
         self._outline(self._flag_halos, self._flagged, flagged, theme.flagged, 7)
         for layer in (self.dots, self.density):
-            layer.setOpacity(0.35 if len(selected) > 1 else 1)
+            layer.setOpacity(0.45 if len(selected) > 1 else 1)
 
         self.key.markers = {}
         top = self._state.top_rows(_TOP_PICKS if len(entry.pool) > _TOP_PICKS else 0)
@@ -122,9 +121,8 @@ class Scatter(Plot):
         """A path through (2, frames) points, with a ring at the one being played."""
         pen = pg.mkPen(colours().text, width=2)
         self.walk.setData(*points, pen=pen)
-        self._walker.setData(
-            *points[:, frame : frame + 1], size=14, pen=pen, brush=colours().second
-        )
+        at = points[:, frame : frame + 1]
+        self._walker.show_points(at, size=14, pen=pen, brush=colours().second)
 
     def _outline(self, halos: Dots, dots: Dots, rows: Ints, colour: str, extra: float) -> None:
         points = self.points.take(rows, axis=1)
@@ -136,16 +134,14 @@ class Scatter(Plot):
             dots.colour(self._colouring.indices.take(rows), self._colouring.palette)
 
     def _marker(self, name: str, points: Floats, size: float, **style: Any) -> None:
-        points = points[:, np.isfinite(points).all(axis=0)]
-        self.markers[name].setData(*points, size=size + 2, **style)
-        if points.size:
+        self.markers[name].show_points(points, size=size + 2, **style)
+        if self.markers[name].data.size:
             self.key.markers[name] = style
 
     def _ring(self, name: str, row: int | None) -> None:
         point = self.points[:, [] if row is None else [row]]
-        point = point[:, np.isfinite(point).all(axis=0)]
         pen = pg.mkPen(colours().selection if name == "row" else colours().text, width=2)
-        self.markers[name].setData(*point, size=self._diameter + 12, pen=pen, brush=None)
+        self.markers[name].show_points(point, size=self._diameter + 12, pen=pen, brush=None)
 
     def fit(self, also: Floats | None = None) -> None:
         """Show all the models, and (2,) `also`."""

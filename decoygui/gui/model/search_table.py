@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _SETTINGS = TrainSettings.declared()
 _ALWAYS_SHOWN = ("architecture", "latent")
-_PADDING, _ARROW = 10, 20  # pixels
 HEADINGS = {each.name.replace("_", " "): each.help for each in _SETTINGS} | {
     "validation": "The mean validation error, in Å² per coordinate. Choose by this.",
     "test": "The mean test error of the repeats, in Å² per coordinate.",
@@ -38,7 +37,7 @@ def _record(row: "Row") -> Record:
 
 class SearchTable(RecordTable):
     def __init__(self) -> None:
-        super().__init__(HEADINGS, stretch=len(HEADINGS) - 1)
+        super().__init__(HEADINGS, "status")
         self.setAccessibleName("Search results")
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionClicked.emit(list(HEADINGS).index("validation"))
@@ -60,8 +59,3 @@ class SearchTable(RecordTable):
             self.setColumnHidden(column, len(values) < 2 and each.name not in _ALWAYS_SHOWN)
         self.fill([_record(row) for row in rows], lambda record: record[-1].settings == chosen)
         self.verticalScrollBar().setValue(scrolled)
-        # Qt leaves room for a sort arrow in every heading, which would crowd the status out.
-        for column, name in enumerate(list(HEADINGS)[:-1]):
-            arrow = _ARROW * (column == self.horizontalHeader().sortIndicatorSection())
-            heading = self.fontMetrics().horizontalAdvance(name) + arrow
-            self.setColumnWidth(column, max(self.sizeHintForColumn(column), heading) + _PADDING)

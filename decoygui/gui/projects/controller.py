@@ -108,14 +108,14 @@ class Projects(QObject):
 
     def save(self) -> Request | None:
         self._finish_saving()  # a first save may still be giving the project its file
-        return self._save_to(self.path, "chosen") if self.path else self.save_as()
+        return self.save_to(self.path) if self.path else self.save_as()
 
     def save_as(self, records: str = "chosen") -> Request | None:
         name = self.path.stem if self.path else self._state.pools[0].pool.name
         path = ask_to_save(self._window, "Save the Project", name + ENDING, _KINDS)
-        return self._save_to(path, records) if path else None
+        return self.save_to(path, records) if path else None
 
-    def _save_to(self, path: Path, records: str) -> Request:
+    def save_to(self, path: Path, records: str = "chosen") -> Request:
         self._finish_saving()
         snapshot, is_same = self.snapshot(), path.resolve() == self.path
 

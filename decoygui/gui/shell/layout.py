@@ -127,9 +127,8 @@ class Workspace(QMainWindow):
             dock.show()
         self.tabifyDockWidget(docks["Structure"], docks["Walk"])
         docks["Structure"].raise_()
-        self.resizeDocks(
-            [docks["Pools"], docks["Structure"]], [245, 360], Qt.Orientation.Horizontal
-        )
+        widths = [245 if title in LEFT else 360 for title in docks]
+        self.resizeDocks(list(docks.values()), widths, Qt.Orientation.Horizontal)
         self.resizeDocks([docks["Pools"], docks["Model"]], [290, 360], Qt.Orientation.Vertical)
         self._splitter.setSizes([3000, 2000])
         self.upper_tabs.setCurrentIndex(0)

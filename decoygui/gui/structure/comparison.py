@@ -108,5 +108,7 @@ class Comparison:
         if scheme in self.columns:
             return schemes.by_value(self.columns[scheme], self.span(scheme))
         if scheme == MODEL:
-            return schemes.by_model(residues, self.pool.models[self.rows].tolist())
+            if "rank" in self.pool.columns:  # names are long, and often differ in few letters
+                return schemes.by_model(residues, self.pool["rank"][self.rows], "Rank")
+            return schemes.by_model(residues, self.pool.models[self.rows])
         return schemes.by_chain(residues) if scheme == CHAIN else schemes.by_position(residues)

@@ -1,12 +1,11 @@
 """Ways to colour residues. Each gives (..., residues, 4) RGBA and its legend."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
 
-from decoygui.arrays import Bytes
+from decoygui.arrays import Bytes, Ints, Texts
 from decoygui.columns import Better, Column
 from decoygui.gui.colouring import CATEGORIES, GREY, colour_numbers, rgba
 from decoygui.gui.structure.legend import Legend
@@ -41,9 +40,9 @@ def by_chain(residues: Residues) -> tuple[Bytes, Legend]:
     return np.repeat(rgba(colours), lengths, axis=0), Legend("Chain", named)
 
 
-def by_model(residues: Residues, names: Sequence[str]) -> tuple[Bytes, Legend]:
+def by_model(residues: Residues, names: Texts | Ints, title: str = "") -> tuple[Bytes, Legend]:
     colours = np.repeat(rgba(CATEGORIES[: len(names)])[:, None], len(residues), axis=1)
-    return colours, Legend(swatches=tuple(zip(names, CATEGORIES, strict=False)))
+    return colours, Legend(title, tuple(zip(map(str, names), CATEGORIES, strict=False)))
 
 
 def by_value(column: Column, span: tuple[float, float]) -> tuple[Bytes, Legend]:

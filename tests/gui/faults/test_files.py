@@ -104,7 +104,7 @@ def test_sources_that_vanish_or_change_are_named_and_the_work_is_saved(
     assert entry.pool["rank"] is ranks and window.toolbar.rank_by.currentText() == "Auto"
 
     export(window, f"{out}/models/", ExportSettings(choose="flagged"))
-    assert "model_3.pdb" in window.banner.label.text() and not list(out.glob("*/*"))
+    assert "model_3.pdb" in window.banner.label.text() and not list(out.iterdir())
     for title in window.workspace.slots:
         panel(window, title)
     window.bench.finish()

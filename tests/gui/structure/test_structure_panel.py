@@ -79,11 +79,7 @@ def test_the_selection_lies_over_the_native(panel_on):
     assert len(panel.viewer.picture.shapes) == 3
     for shape in panel.viewer.picture.shapes:
         np.testing.assert_allclose(shape.ca[:70], ubiquitin()[:70], atol=0.3)
-    assert [name for name, _ in panel.viewer.legend.swatches] == [
-        "model_4.pdb",
-        "model_9.pdb",
-        "native",
-    ]
+    assert [name for name, _ in panel.viewer.legend.swatches] == ["5", "10", "native"]
     above_the_legend = pixels(panel.viewer)[:-50]
     assert all(coloured_like(above_the_legend, colour).sum() > 200 for colour in CATEGORIES[:2])
 
@@ -100,7 +96,7 @@ def test_identical_chains_in_another_order_still_fit_the_native(panel_on):
 def test_a_large_selection_shows_its_best_few(panel_on):
     panel = panel_on(ubiquitin_pool(), *range(2, 12))
     names = [name for name, _ in panel.viewer.legend.swatches]
-    assert names == [*(f"model_{row}.pdb" for row in range(2, 2 + MOST_MODELS)), "best model"]
+    assert names == [*map(str, range(3, 3 + MOST_MODELS)), "best model"]
 
 
 def test_the_camera_holds_still_from_model_to_model(qtbot, bench, finish, panel_on):
