@@ -23,6 +23,7 @@ from .jobs.worker import Worker as Worker
 from .pool import Pool as Pool
 from .problems import Problem as Problem
 from .reports.formats import ExportSettings as ExportSettings
+from .reports.rows import residue_table as residue_table
 from .scoring.auto import Auto as Auto
 from .scoring.classifiers.settings import ClassSettings as ClassSettings
 from .scoring.classifiers.settings import DLProSettings as DLProSettings
@@ -37,6 +38,7 @@ from .scoring.local.scorer import Local as Local
 from .scoring.regressor import Regressor as Regressor
 from .scoring.regressor_settings import RegressorSettings as RegressorSettings
 from .scoring.verdicts import verdicts as verdicts
+from .workflows.adding import add_models as add_models
 from .workflows.cluster import best_distinct as best_distinct
 from .workflows.cluster import cluster as cluster
 from .workflows.cluster import cluster_table as cluster_table
@@ -54,11 +56,11 @@ from .workflows.export import export_encoder as export_encoder
 from .workflows.export import table_of as table_of
 from .workflows.fit import fit as fit
 from .workflows.generate import generate as generate
-from .workflows.load import add_models as add_models
 from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table
 from .workflows.maps import make_map as make_map
+from .workflows.neighbours import neighbour_table as neighbour_table
 from .workflows.projects import open_model as open_model
 from .workflows.projects import open_project as open_project
 from .workflows.projects import save_project as save_project

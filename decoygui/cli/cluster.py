@@ -39,6 +39,9 @@ _PCA_AXES = 10
     type=click.IntRange(1),
     help="Write only the N best models that all differ from each other.",
 )
+@click.option(
+    "--near", metavar="MODEL", help="List the other models instead, nearest to this first."
+)
 @options.native()
 @options.scores
 @options.residues
@@ -51,13 +54,14 @@ def command(
     method: str | None,
     summary: bool,
     best: int | None,
+    near: str | None,
     native: Path | str | None,
     scores: tuple[Path, ...],
     residues: str | None,
     outputs: tuple[Path, ...],
 ) -> None:
-    if summary and best:
-        raise click.UsageError("Give --summary or --best, not both.")
+    if sum(map(bool, (summary, best, near))) > 1:
+        raise click.UsageError("Give only one of --summary, --best and --near.")
     if not (embedding or space in (RMSD, "pca") or any(map(is_project, paths))):
         raise click.UsageError(
             "--space is rmsd or pca, unless --embedding or a project has another."
@@ -69,26 +73,31 @@ def command(
 
     from decoygui.workflows.cluster import best_distinct, cluster, cluster_table
     from decoygui.workflows.export import table_of
+    from decoygui.workflows.load import only_pool
+    from decoygui.workflows.neighbours import neighbour_table
     from decoygui.workflows.rank import rank
 
     apart = radius if settings.space == RMSD else None
-    pools = []
     with terminal_job() as job:
         loaded = load_inputs(paths, job, native, scores, residues)
-        for pool in loaded.pools:
+        pools = []
+        for pool in [only_pool(loaded)] if near else loaded.pools:
             pool = _embedded(pool, settings.space, embedding, job)
-            if method or "rank" not in pool.columns:
+            if method or not (near or "rank" in pool.columns):
                 pool = rank(pool, method or "auto", job)
-            pools.append(cluster(pool, settings, job))
+            pools.append(pool if near else cluster(pool, settings, job))
         loaded = replace(loaded, pools=pools)  # a project keeps every model, with its marks
-        if best:
-            pools = [pool.take(best_distinct(pool, best, apart, job)) for pool in pools]
-    if summary or best:
-        deliver(
-            pd.concat(map(cluster_table, pools)) if summary else table_of(pools), outputs, loaded
-        )
-    else:
+        table = None
+        if near:
+            table = neighbour_table(pools[0], near, settings.space, job)
+        elif best:
+            table = table_of([pool.take(best_distinct(pool, best, apart, job)) for pool in pools])
+        elif summary:
+            table = pd.concat(map(cluster_table, pools))
+    if table is None:
         deliver_pools(loaded, outputs)
+    else:
+        deliver(table, outputs, loaded)
 
 
 def _embedded(pool: "Pool", space: str, model: Path | None, job: "Job") -> "Pool":

@@ -17,15 +17,17 @@ from decoygui.reports.formats import PROJECT
 @options.residues
 @click.option("--show-match", is_flag=True, help="Show how the residues were matched.")
 @options.outputs_with(PROJECT)
+@options.per_residue
 def command(
     paths: tuple[Path, ...],
     native: Path | str,
     residues: str | None,
     show_match: bool,
     outputs: tuple[Path, ...],
+    per_residue: tuple[Path, ...],
 ) -> None:
+    from decoygui.reports.rows import residue_table, table_of
     from decoygui.workflows.compare import LABELS, describe_match
-    from decoygui.workflows.export import table_of
 
     with terminal_job() as job:
         loaded = load_inputs(paths, job, native, residues=residues)
@@ -33,4 +35,5 @@ def command(
     for pool in pools if show_match else []:
         # Without -o, standard output is the table's.
         click.echo(f"{pool.name}\n{describe_match(pool)}\n", err=not outputs)
-    deliver(table_of(pools).filter(["pool", "model", *LABELS, "generated"]), outputs, loaded)
+    table = table_of(pools).filter(["pool", "model", *LABELS, "generated"])
+    deliver(table, outputs, loaded, others={path: residue_table(pools) for path in per_residue})

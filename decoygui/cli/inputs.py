@@ -21,11 +21,12 @@ def load_inputs(
     native: Path | str | None = None,
     scores: Sequence[Path] = (),
     residues: str | None = None,
+    added: Sequence[Path] = (),
 ) -> "Loaded":
     """It holds at least one pool."""
     from decoygui.workflows.load import load_all, some_pools, tell_of
 
-    loaded = load_all(paths, native, scores, residues, job)
+    loaded = load_all(paths, native, scores, residues, job, added)
     keep_from_outputs(some_pools(loaded))
     tell_of(loaded, job)
     left_out = {Path(each.source).name for each in loaded.skipped}

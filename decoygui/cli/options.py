@@ -62,6 +62,7 @@ def outputs_with(*also: str) -> Callable[[Command], Command]:
 
 
 outputs = outputs_with()
+per_residue = tables("--per-residue", help="Also write each model's values for each residue here.")
 
 
 def exports(command: Command) -> Command:
@@ -72,7 +73,7 @@ def exports(command: Command) -> Command:
         ".silent .tags). Can be repeated. [default: the table to standard output]"
     )
     option = tables("-o", "--output", "outputs", help=text, also=formats.FOR_POOLS)
-    return option(from_settings(formats.ExportSettings)(command))
+    return option(per_residue(from_settings(formats.ExportSettings)(command)))
 
 
 def _integers(text: str) -> tuple[int, ...]:

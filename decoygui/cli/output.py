@@ -50,18 +50,29 @@ def deliver(
 
 
 def deliver_pools(
-    loaded: "Loaded", outputs: Sequence[Path | str], settings: ExportSettings | None = None
+    loaded: "Loaded",
+    outputs: Sequence[Path | str],
+    settings: ExportSettings | None = None,
+    per_residue: Sequence[Path] = (),
 ) -> None:
     """Ranked pools in each file's format, or their table to standard output."""
-    from decoygui.workflows.export import export, table_of
+    from decoygui.reports.rows import residue_table, table_of
+    from decoygui.workflows.export import export
 
     endings = {formats.ending_of(path, formats.FOR_POOLS) for path in outputs}
     if endings.isdisjoint(formats.CHOSEN) and any(map(options.is_given, ("choose", "count"))):
         tell("Every model is listed: --choose and --count apply to FOLDER/, .silent and .tags.")
-    if not outputs:
-        deliver(table_of(loaded.pools), [])
-        return
-    with terminal_job() as job:
-        export(loaded, outputs, settings, job)
-    for path in outputs:
-        tell(f"Wrote {path}")
+
+    def write_pools() -> None:
+        if not outputs:
+            deliver(table_of(loaded.pools), [])
+            return
+        with terminal_job() as job:
+            export(loaded, outputs, settings, job)
+        for path in outputs:
+            tell(f"Wrote {path}")
+
+    def write_residues() -> None:
+        deliver(residue_table(loaded.pools), per_residue)
+
+    write_each([write_pools, write_residues] if per_residue else [write_pools])

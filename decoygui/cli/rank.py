@@ -8,6 +8,7 @@ import click
 
 import decoygui
 from decoygui.cli import options
+from decoygui.cli.files import EXISTING
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.methods import Method
 from decoygui.cli.output import deliver_pools
@@ -23,6 +24,13 @@ _POOLS_REMARKED_ON = 10  # the report has the verdicts on all
 @click.command("rank")
 @options.paths
 @click.option("--method", type=Method(), default="auto", show_default=True, help=f"{CHOICES}.")
+@click.option(
+    "--add",
+    metavar="PATH",
+    multiple=True,
+    type=EXISTING,
+    help="More models for a project's pool, which keeps its flags and notes. Can be repeated.",
+)
 @options.native()
 @options.scores
 @options.residues
@@ -32,11 +40,13 @@ _POOLS_REMARKED_ON = 10  # the report has the verdicts on all
 def command(
     paths: tuple[Path, ...],
     method: str,
+    add: tuple[Path, ...],
     native: Path | None,
     scores: tuple[Path, ...],
     residues: str | None,
     embedding: Path | None,
     outputs: tuple[Path | str, ...],
+    per_residue: tuple[Path, ...],
     scheduler: str,
     processes: int | None,
     **chosen: Any,
@@ -49,7 +59,7 @@ def command(
 
     model = None if embedding is None else decoygui.open_model(embedding)
     with terminal_job(TaskSettings(scheduler, processes)) as job:
-        loaded = load_inputs(paths, job, native, scores, residues)
+        loaded = load_inputs(paths, job, native, scores, residues, add)
         pools = loaded.pools
         if model is None and trains_too(pools[0], method):
             job.prepare_to_train()  # it imports TensorFlow while the pools are ranked
@@ -59,4 +69,4 @@ def command(
                 job.publish(replace(verdict, text=f"{pool.name}: {verdict.text}"))
             if is_ranked_by_itself(pool):
                 job.publish(Notice(f"{pool.name}: {NO_CONSENSUS}"))
-    deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen))
+    deliver_pools(replace(loaded, pools=pools), outputs, ExportSettings(**chosen), per_residue)

@@ -9,17 +9,13 @@ from decoygui.gui import analysis
 from decoygui.gui.open_pool import OpenPool, is_design_run
 from decoygui.gui.workbench import Workbench
 from decoygui.io.project.opening import is_project
-from decoygui.jobs.job import Job, Notice
+from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 
 if TYPE_CHECKING:
     from decoygui.io.loading import Loaded
 
 _MOST_RECENT = 6
-
-
-class NothingNew(Notice):
-    pass
 
 
 def recent_inputs(bench: Workbench) -> list[list[Path]]:
@@ -84,15 +80,10 @@ def open_example(bench: Workbench) -> None:
 
 def add_files(bench: Workbench, entry: OpenPool, paths: Sequence[Path]) -> None:
     def work(job: Job) -> tuple["Loaded", Pool, Pool]:
-        from decoygui.io.loading import extend_pool
-        from decoygui.workflows.compare import compare
+        from decoygui.workflows.adding import extended
 
-        loaded = extend_pool(entry.inputs, paths, job)
+        loaded = extended(entry.inputs, paths, job)
         inputs = loaded.pools[0]
-        if inputs is entry.inputs:
-            job.publish(NothingNew(f"No new model has the sequence of {inputs.name}."))
-        elif inputs.native is not None:
-            inputs = compare(inputs, job=job)
         return loaded, inputs, _with_results(entry, inputs, entry.pool.selection, job)
 
     def done(answer: tuple["Loaded", Pool, Pool]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from decoygui.columns import Role
-from decoygui.io.loading import Loaded, extend_pool, read_pools
+from decoygui.io.loading import Loaded, read_pools
 from decoygui.io.names import numbered
 from decoygui.io.project.opening import is_project
 from decoygui.io.project.project import MARKS, Project, with_models_of
@@ -39,15 +39,21 @@ def load_all(
     scores: Paths = (),
     residues: str | None = None,
     job: Job | None = None,
+    added: Paths = (),
 ) -> Project:
     """One pool for each target among the inputs, and the files that were skipped.
 
     `native`, a file or a model's name, labels the pools that it matches, `scores` are tables to
     join by model name, and `residues` is a selection such as ``10-80`` or ``plddt>70``. A project's
-    pools come with their results, unless `residues` differ from those that they were computed on.
+    pools come with their results, unless `residues` differ from those that they were computed on,
+    or models are `added` to its one pool.
     """
     job = job or Job()
     project = _read(listed(paths), job)
+    if listed(added):
+        from decoygui.workflows.adding import add_models
+
+        project = add_models(project, added, job)
     if not project.pools or (native is None and residues is None and not listed(scores)):
         return project
     inputs = [project.inputs[pool.name] for pool in project.pools]
@@ -134,11 +140,6 @@ def load(
     pool = only_pool(loaded)
     tell_of(loaded, job)
     return pool
-
-
-def add_models(pool: Pool, paths: Paths, job: Job | None = None) -> Loaded:
-    """The pool with the models that it does not have yet, and then a pool for each other target."""
-    return extend_pool(pool, listed(paths), job or Job())
 
 
 def tell_of(loaded: Loaded, job: Job) -> None:

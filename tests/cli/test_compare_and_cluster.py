@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import decoygui
 from decoygui.io.pdb import write_pdb
 from tests.commands import run, table
 from tests.geometry.structures import basins
@@ -48,3 +49,25 @@ def test_the_native_can_be_named_inside_an_archive(folder, tmp_path):
     named = table("compare", archive, "--native", "00.pdb")
     assert named["rmsd"].equals(table("compare", folder, "--native", folder / "00.pdb")["rmsd"])
     assert "no file or model 'nope'" in run("compare", archive, "--native", "nope").stderr
+
+
+def test_neighbours_are_listed_by_their_rmsd_to_the_named_model(folder):
+    near = table("cluster", folder, "--near", "10")
+    against = table("compare", folder, "--native", folder / "10.pdb").sort_values("rmsd")
+    assert near["model"].tolist() == against["model"].tolist()
+    np.testing.assert_allclose(near["distance"], against["rmsd"], atol=0.01)
+    assert "No one model" in run("cluster", folder, "--near", "nope").stderr
+
+
+def test_each_residues_values_are_written_on_request(folder, tmp_path):
+    native, path = folder / "00.pdb", tmp_path / "residues.csv"
+    pool = decoygui.rank(decoygui.load(folder, native), "consensus")
+    run("rank", folder, "--native", native, "--method", "consensus", "--per-residue", path)
+    own = pd.read_csv(path).query("model == '12.pdb'")
+    assert own["number"].tolist() == pool.residues.numbers.tolist()
+    for name in "lddt", "consensus":
+        np.testing.assert_allclose(own[name], pool.residue_columns[name].values[11], atol=1e-6)
+    run("compare", folder, "--native", native, "--per-residue", path)
+    assert list(pd.read_csv(path)) == ["pool", "model", "chain", "number", "amino_acid", "lddt"]
+    lacking = run("rank", folder, "--method", "opus-ca", "--per-residue", path)
+    assert (lacking.exit_code, len(lacking.stdout.splitlines())) == (1, 19)

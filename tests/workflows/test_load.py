@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from decoygui.jobs.job import Job, Progress
+from decoygui.workflows.adding import add_models
 from decoygui.workflows.compare import LABELS, compare
-from decoygui.workflows.load import PoolsWithoutSelection, add_models, load, load_all
+from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.select import BadSelection, select_residues
 from tests.io.samples import chain, pdb_text, write
