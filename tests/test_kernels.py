@@ -3,6 +3,7 @@
 import importlib
 import sys
 import tempfile
+import threading
 
 import numba
 import pytest
@@ -97,3 +98,9 @@ def test_cancel_acts_between_two_kernels_and_spoils_neither(install):
     with pytest.raises(Cancelled), compiling_shown(job):
         outer(1)
     assert outer(1) == 4
+
+
+def test_a_plain_script_is_told_once(install, caplog, monkeypatch):
+    monkeypatch.setattr("decoygui.jobs.compiling._told", threading.Event())
+    started_afresh()(1)
+    assert caplog.text.count("Compiling") == 1

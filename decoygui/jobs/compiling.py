@@ -1,5 +1,8 @@
 """Telling a job that it waits for the compiler, as it does on the first run after installing."""
 
+import logging
+import multiprocessing
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,6 +31,7 @@ class _Tally:
 
 
 _tally: ContextVar[_Tally | None] = ContextVar("tally", default=None)
+_told = threading.Event()  # that this process may have to compile
 
 
 @contextmanager
@@ -36,6 +40,7 @@ def compiling_shown(job: Job) -> Iterator[None]:
 
     Cancelling it then takes effect between two kernels.
     """
+    _told.set()
     token = _tally.set(_Tally(job))
     try:
         yield
@@ -47,6 +52,9 @@ def kernel_started() -> None:
     if tally := _tally.get():
         tally.depth += 1
         tally.job.publish(Compiling(tally.compiled, True))
+    elif not _told.is_set() and multiprocessing.parent_process() is None:  # a plain script
+        _told.set()
+        logging.getLogger("decoygui").warning("Compiling for this computer, only this once...")
 
 
 def kernel_ended() -> None:
