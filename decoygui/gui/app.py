@@ -1,6 +1,5 @@
 """Starting the window."""
 
-import gc
 import importlib
 import locale
 import signal
@@ -16,8 +15,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from decoygui.gui import inputs
+from decoygui.gui.garbage import Collector
 from decoygui.gui.projects.autosave import Autosave
-from decoygui.gui.request import Request
 from decoygui.gui.shell.warming import warm_up
 from decoygui.gui.shell.window import MainWindow
 from decoygui.gui.workbench import Workbench
@@ -70,40 +69,16 @@ def main_window() -> Iterator[MainWindow]:
     QApplication.setWindowIcon(QIcon(str(ICON)))
     switch_seconds = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.disable()
     # By name, so that this process need not import the autoencoder, nor the worker Qt.
     import_keras: Callable[[], Any] = partial(importlib.import_module, _KERAS_USER)
     with Worker(import_keras) as worker:
         bench = Workbench(worker)
         window = MainWindow(bench)
         warm_up(window, worker)
-        bench.jobs.ended.connect(_freeze)
-        collector = QTimer(window, interval=100)
-        collector.timeout.connect(partial(_collect, bench))
-        collector.start()
+        collector = Collector(bench)
         try:
             yield window
         finally:
             bench.close()
-            collector.stop()
-            gc.unfreeze()
-            gc.enable()
+            collector.close()
             sys.setswitchinterval(switch_seconds)
-
-
-def _freeze(request: Request) -> None:
-    """Modules and what was read from files are many objects, and none of them is garbage."""
-    if not request.title or request.topic in ("open", "add"):
-        gc.freeze()
-
-
-def _collect(bench: Workbench) -> None:
-    """On this thread, since a collection on another could destroy Qt objects.
-
-    A full one is a pause, so it waits until the jobs are done.
-    """
-    new_objects, small_collections, _ = gc.get_count()
-    if new_objects > 700:
-        gc.collect(0)
-    elif small_collections > 20 and not bench.requests:
-        gc.collect()

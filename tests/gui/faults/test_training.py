@@ -51,6 +51,7 @@ def test_thirty_trainings_leave_only_the_last_in_memory(keras_bench, show, folde
 
 
 def test_a_closed_pool_is_freed(window, folder):
+    """With no collection, since the window sets what it has read aside from those."""
     drop(window, folder)
     window.bench.finish()
     inputs.set_native(window.bench, window.bench.state.current, NATIVE)
@@ -63,5 +64,4 @@ def test_a_closed_pool_is_freed(window, folder):
         window.bench.finish()
     press(window, "Ctrl+W")
     window.bench.finish()
-    gc.collect()
     assert coordinates() is None
