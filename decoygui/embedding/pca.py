@@ -1,6 +1,6 @@
 """Principal components, the linear baseline, for pools with missing residues too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from decoygui.embedding.embedder import Reconstructor
 from decoygui.embedding.preparation import Deviations, Prepared, chunk_for
 from decoygui.embedding.split import evenly
 from decoygui.jobs.job import Job
+from decoygui.pool import Pool
 
 _MOST_VALUES = 12_000_000  # a sample of this size settles the axes, and keeps Cancel prompt
 _LARGEST_EXACT = 800  # decoys or coordinates, whichever are fewer
+_FEWEST_TO_HALVE = 10  # distinct decoys
 _ROUNDS = 8  # of filling in what is missing and finding the axes again
 _RIDGE = 0.05  # keeps a partial decoy's code near zero along axes that its residues hardly show
 
@@ -19,6 +21,13 @@ _RIDGE = 0.05  # keeps a partial decoy's code near zero along axes that its resi
 @dataclass
 class PCA(Reconstructor):
     """Fitted on the same training decoys as an autoencoder with the same seed."""
+
+    def prepare(self, pool: Pool, job: Job) -> Prepared:
+        """Half of a handful would map the others badly, or span no second axis."""
+        prepared = super().prepare(pool, job)
+        if len(pool.distinct) >= _FEWEST_TO_HALVE:
+            return prepared
+        return replace(prepared, split=replace(prepared.split, train=pool.distinct))
 
     def _fit(self, prepared: Prepared, job: Job) -> None:
         train = prepared.deviations.take(sample_for_axes(prepared))

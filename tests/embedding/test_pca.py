@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from decoygui.embedding.pca import PCA, principal_axes
 from decoygui.embedding.preparation import Deviations, Prepared, prepare
@@ -16,6 +17,12 @@ def test_the_error_is_that_of_projecting_on_the_training_decoys_singular_vectors
     pca = PCA(latent=3).fit_prepared(prepared, Job())
     ours = pca.mse(prepared.deviations.take(split.test), Job())
     assert ours == pytest.approx(np.square(left).mean(), rel=1e-3)
+
+
+def test_a_handful_of_models_is_mapped_with_every_distance_kept():
+    pool = two_hinge_pool().take(np.array([0, 31, 77, 110]))
+    values = prepare(pool, 0, Job()).deviations.values
+    np.testing.assert_allclose(pdist(PCA(latent=3).fit_transform(pool)), pdist(values), rtol=1e-3)
 
 
 def test_a_plane_is_found_exactly_though_residues_are_missing():
