@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from decoygui.arrays import Bools, Floats, Ints, Texts
 from decoygui.geometry.cluster_settings import ClusterSettings
+from decoygui.gui.eliding import shared_words
 from decoygui.pool import Pool
 
 if TYPE_CHECKING:
@@ -95,6 +96,10 @@ class OpenPool:
     def folded_names(self) -> list[str]:
         return [name.casefold() for name in self.pool.models]
 
+    @cached_property
+    def shared_words(self) -> frozenset[str]:
+        return shared_words(self.pool.models)
+
     @property
     def unexported_marks(self) -> Bools:
         """Which models have a flag or a note that is in no file."""
@@ -114,7 +119,7 @@ class OpenPool:
         def moved(values: NDArray[Any], new: object) -> NDArray[Any]:
             return np.append(values, np.array([new], values.dtype))[former]
 
-        for cached in ("distinct_count", "folded_names"):
+        for cached in ("distinct_count", "folded_names", "shared_words"):
             vars(self).pop(cached, None)
         if self.row is not None:
             self.row = next(iter(np.flatnonzero(former == self.row).tolist()), None)

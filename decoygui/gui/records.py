@@ -5,9 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from decoygui.gui.controls import paint_hint, tooltip
+from decoygui.gui.eliding import shared_words, shortened
 from decoygui.wording import cell_text
 
 Record = Sequence[Any]
@@ -49,6 +50,17 @@ class _Model(QAbstractTableModel):
         return None
 
 
+class _Names(QStyledItemDelegate):
+    """For a column of texts, which may be too narrow for them."""
+
+    shared: frozenset[str] = frozenset()
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        width = option.rect.width() - _PADDING
+        option.text = shortened(option.text, self.shared, option.fontMetrics, width)
+
+
 class RecordTable(QTableView):
     """`headings` maps each to its tooltip, and those that are `stretched` share the spare room.
 
@@ -60,20 +72,20 @@ class RecordTable(QTableView):
     def __init__(self, headings: dict[str, str], *stretched: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.empty_text = ""
-        self._stretched = [list(headings).index(name) for name in stretched]
+        self._stretched = {list(headings).index(name): _Names(self) for name in stretched}
         self._model = _Model(headings)
         self._model.setParent(self)
         self._order: tuple[int, bool] | None = None
         self._filling = False
         self.setModel(self._model)
         self.setAlternatingRowColors(True)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         make_compact(self)
         header = self.horizontalHeader()
         header.setResizeContentsPrecision(12)
-        for section in self._stretched:
+        for section, names in self._stretched.items():
+            self.setItemDelegateForColumn(section, names)
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         header.sectionClicked.connect(self._sort_by)
         self.selectionModel().selectionChanged.connect(self._announce)
@@ -109,7 +121,9 @@ class RecordTable(QTableView):
     def _fit_columns(self) -> None:
         """Qt would leave room for a sort arrow in every heading, and crowd the names out."""
         for section, (heading, _) in enumerate(self._model.headings):
-            if section not in self._stretched:
+            if names := self._stretched.get(section):
+                names.shared = shared_words([record[section] for record in self.records])
+            else:
                 arrow = _ARROW if self._order and self._order[0] == section else 0
                 wanted = self.fontMetrics().horizontalAdvance(heading) + arrow
                 self.setColumnWidth(

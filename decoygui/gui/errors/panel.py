@@ -90,6 +90,7 @@ class ErrorsPanel(Panel):
         shape = Shape(pool.residues, ca, pool.mask[row], colours)
         self.strip.show_values(shape, own, span, usual, "; the line is the pool's median")
         error = f"Error {pool[ERROR][row]:.3g} {pool.column(ERROR).unit}"
+        self.decoy.shared_words = entry.shared_words
         self.decoy.show_shapes([shape], [pool.models[row], error], legend)
         if (pool.residues, best) != self._framed:
             self._framed = (pool.residues, best)

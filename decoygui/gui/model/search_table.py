@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from math import nan
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-
 from decoygui.embedding.settings import TrainSettings
 from decoygui.gui.records import Record, RecordTable
 
@@ -39,7 +37,6 @@ class SearchTable(RecordTable):
     def __init__(self) -> None:
         super().__init__(HEADINGS, "status")
         self.setAccessibleName("Search results")
-        self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionClicked.emit(list(HEADINGS).index("validation"))
 
     @property

@@ -88,7 +88,9 @@ class RankingPanel(Panel):
         elif coming and "rank" in self.table.rows.sheet.columns:
             caveat = "Out of date: a new ranking is on its way."
         self.outdated.say(caveat)
-        self.verdicts.say(" ".join(state.current.verdicts) if state.current and not caveat else "")
+        verdicts = state.current.verdicts if state.current and not caveat else []
+        whose = [f"{state.pool.name}:"] if verdicts and state.pool and state.listed[1:] else []
+        self.verdicts.say(" ".join(whose + verdicts))
 
     def view(self) -> dict[str, Any]:
         ranges = [[each.range.column, each.low.text(), each.high.text()] for each in self.editors]

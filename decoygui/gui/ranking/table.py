@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidge
 
 from decoygui.columns import Better
 from decoygui.gui.controls import paint_hint
+from decoygui.gui.eliding import shortened
 from decoygui.gui.open_pool import Flag
 from decoygui.gui.ranking.model import RankingModel
-from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE
+from decoygui.gui.ranking.sheet import FLAG, MODEL, NOTE, POOL
 from decoygui.gui.ranking.widths import PADDING, Widths
 from decoygui.gui.records import Index, make_compact
 from decoygui.gui.state import State
@@ -197,7 +198,7 @@ class RankingTable(QTableView):
             painter.fillRect(band, wash)
         if entry is self._state.current and row == entry.row:
             painter.fillRect(QRect(0, band.top(), 3, band.height()), theme.selection)
-        flag = entry.flags[row]
+        flag, metrics = entry.flags[row], painter.fontMetrics()
         painter.setPen(theme.muted if flag == Flag.REJECTED else theme.text)
         for name, left, width in spans:
             cell = QRect(left + PADDING, band.top(), width - 2 * PADDING, band.height())
@@ -205,14 +206,12 @@ class RankingTable(QTableView):
                 mark = ("flag", theme.flagged) if flag > 0 else ("close", theme.problem)
                 icon(*mark).paint(painter, cell.adjusted(0, 3, 0, -3))
             elif name != FLAG:
-                mode = (
-                    Qt.TextElideMode.ElideMiddle if name == MODEL else Qt.TextElideMode.ElideRight
-                )
                 text = self.rows.text(entry, row, name)
                 right = self.rows.sheet.is_numeric(name)
                 side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-                painter.drawText(
-                    cell,
-                    side | Qt.AlignmentFlag.AlignVCenter,
-                    painter.fontMetrics().elidedText(text, mode, cell.width()),
-                )
+                if name in (MODEL, POOL):
+                    shared = entry.shared_words if name == MODEL else frozenset()
+                    text = shortened(text, shared, metrics, cell.width())
+                else:
+                    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width())
+                painter.drawText(cell, side | Qt.AlignmentFlag.AlignVCenter, text)

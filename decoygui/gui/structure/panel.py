@@ -74,11 +74,11 @@ class StructurePanel(Panel):
         self.body.addWidget(splitter, 1)
 
     def refresh(self) -> None:
-        pool = self.state.pool
+        entry, pool = self.state.current, self.state.pool
         for control in (self.over, *self._choices):
             control.setEnabled(pool is not None)
         self.readout.point([], "")
-        if pool is None:
+        if entry is None or pool is None:
             self._framed, self._pae = None, (None, "")
             self.viewer.say("Open or drop a folder of decoys. The models you select appear here.")
             self.strip.say("A value for each residue")
@@ -89,6 +89,7 @@ class StructurePanel(Panel):
         shapes, legend = comparison.coloured(scheme)
         if self.over.isChecked() and not comparison.is_reference:
             shapes, legend = comparison.with_reference(shapes, legend)
+        self.viewer.shared_words = entry.shared_words
         self.viewer.show_shapes(shapes, self._caption(comparison), legend)
         if comparison.view_key != self._framed:
             self._framed = comparison.view_key

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from decoygui.arrays import Floats
 from decoygui.gui.controls import paint_hint
+from decoygui.gui.eliding import shortened
 from decoygui.gui.pictures import Canvas, ask_to_save_picture, picture_menu, save_picture
 from decoygui.gui.structure.camera import Camera
 from decoygui.gui.structure.legend import Legend, write
@@ -53,6 +54,7 @@ class StructureViewer(QWidget):
         self.camera = camera or Camera()
         self.picture = Picture()
         self.caption: Sequence[str] = ()
+        self.shared_words: frozenset[str] = frozenset()  # what a long caption can spare
         self.legend = Legend()
         self.empty_text = ""
         self._marked: Sequence[int] = ()
@@ -145,7 +147,7 @@ class StructureViewer(QWidget):
         metrics = painter.fontMetrics()
         for index, line in enumerate(self.caption):
             painter.setPen(theme.muted if index else theme.text)
-            text = metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, area.width())
+            text = shortened(line, self.shared_words, metrics, area.width())
             write(
                 painter, area.left(), area.top() + metrics.ascent() + index * metrics.height(), text
             )
