@@ -4,13 +4,10 @@ import time
 from dataclasses import dataclass
 from itertools import pairwise
 
+import keras
 import numpy as np
 
-import decoygui.embedding.networks  # noqa: F401  (quietens TensorFlow, so it comes first)
 from decoygui.embedding.preparation import Prepared
-
-# isort: split
-import keras
 
 ACTIVATIONS = {
     "identity": keras.layers.Identity,

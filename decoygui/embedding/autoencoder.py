@@ -3,6 +3,7 @@
 Its Keras work goes through `Job.offload`, so a process that has a worker never imports TensorFlow.
 """
 
+import gc
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -105,6 +106,8 @@ def warm_up() -> None:
     """Import Keras ahead of the first training. Give this to `Worker`."""
     with collection_paused():
         import decoygui.embedding.networks.training  # noqa: F401
+
+        gc.freeze()  # or each search for garbage would go through all of TensorFlow
 
 
 def _train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:

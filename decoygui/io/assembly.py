@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import groupby, islice
 
 import numpy as np
 from xxhash import xxh3_128_digest
@@ -21,7 +22,7 @@ from decoygui.io.scratch import Scratch
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 
-_BATCH = 2048  # models
+_BATCH = 50_000  # residues
 _GONE = np.empty((0, 3), np.float32)
 
 
@@ -80,15 +81,18 @@ def _arrays(group: Group, job: Job) -> tuple[Floats, Bools, Floats | None]:
     ca, mask = np.zeros((*shape, 3), np.float32), np.zeros(shape, bool)
     has_b = any(model.b_values is not None for model in models)
     b_values = np.full(shape, np.nan, np.float32) if has_b else None
-    targets = {layout: _as_indices(positions) for layout, positions in group.positions.items()}
-    for row, model in enumerate(models):
-        if row % _BATCH == 0:
+    row = 0
+    for (layout, lacks_b), alike in groupby(models, lambda m: (m.residues, m.b_values is None)):
+        kept, places = _as_indices(group.positions[layout])
+        while batch := list(islice(alike, 1 + _BATCH // len(layout))):
             job.check()
-        kept, places = targets[model.residues]
-        ca[row, places], mask[row, places] = model.ca[kept], True
-        if b_values is not None and model.b_values is not None:
-            b_values[row, places] = model.b_values[kept]
-        model.ca, model.b_values = _GONE, None
+            rows, row = slice(row, row + len(batch)), row + len(batch)
+            ca[rows, places] = np.array([model.ca for model in batch])[:, kept]
+            mask[rows, places] = True
+            if b_values is not None and not lacks_b:
+                b_values[rows, places] = np.array([model.b_values for model in batch])[:, kept]
+            for model in batch:
+                model.ca, model.b_values = _GONE, None
     return ca, mask, b_values
 
 

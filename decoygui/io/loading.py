@@ -18,6 +18,7 @@ from decoygui.io.reading import Reading, read_models
 from decoygui.io.rereading import SideFileReader
 from decoygui.io.scores.side_files import SideFiles
 from decoygui.io.sources import BadFile, Skipped
+from decoygui.jobs.garbage import collection_paused
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.residues import Residues
@@ -34,6 +35,7 @@ class Loaded:
     natives: Mapping[str, str] = field(default_factory=dict)  # by pool, a model that looks like one
 
 
+@collection_paused()
 def read_pools(paths: Paths, job: Job) -> Loaded:
     """A pool for each target, the largest first. A bad file is listed, and never stops the load."""
     reading = _read(paths, job)

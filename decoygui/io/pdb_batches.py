@@ -6,7 +6,8 @@ gain. Here one kernel opens, reads and scans a few megabytes of files without it
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -57,45 +58,42 @@ class PdbBatches:
             os.fsencode("\0".join([each.file for each in sources]) + "\0"), np.uint8
         )
         starts = np.append(0, np.flatnonzero(paths == 0)[:-1] + 1)
-        models, done = {}, 0
+        models: dict[Source, Model] = {}
+        done = 0
         while done < len(sources):
-            facts = np.zeros((len(sources) - done, 6), np.int64)
+            facts = np.zeros((len(sources) - done, 7), np.int64)
             count = _read_and_scan(
                 paths, starts[done:], _MODE, buffer, table.labels, table.values, facts
             )
             with self._in_python:
-                for source, fact in zip(sources[done:], facts[:count].tolist(), strict=False):
-                    if fact[1] and (model := self._model(source, buffer.data, table, *fact)):
-                        models[source] = model
+                models.update(self._models(sources[done:], facts[:count], buffer.data, table))
             done += count
         return models
 
-    def _model(
-        self,
-        source: Source,
-        buffer: memoryview,
-        table: AtomTable,
-        start: int,
-        size: int,
-        first: int,
-        last: int,
-        row: int,
-        count: int,
-    ) -> Model | None:
-        text = buffer[start : start + size]
-        header = text[:first].tobytes()
-        try:
-            protein = protein_by_names(table.labels[row : row + count])
-        except Problem:
-            return None
-        if protein is None or self._is_other_kind(header):
-            return None
-        record = Record(source, 0, size, xxh3_64_intdigest(text), pdb.decode)
-        ca, b_values = protein.alpha_carbons(table.values[row : row + count])
-        scores = score_line(header + text[last:])
-        return Model(
-            record, protein.residues, ca, "", b_values, scores, pdb.origin_of(header), True
-        )
+    def _models(
+        self, sources: Sequence[Source], facts: Ints, buffer: memoryview, table: AtomTable
+    ) -> Iterator[tuple[Source, Model]]:
+        protein, remarks = None, None
+        for source, fact in zip(sources, facts.tolist(), strict=False):
+            start, size, first, last, row, count, is_like_last = fact
+            if not size:
+                continue
+            if not is_like_last:
+                protein = None
+                with suppress(Problem):
+                    protein = protein_by_names(table.labels[row : row + count])
+            text = buffer[start : start + size]
+            header, trailer = text[:first].tobytes(), text[last:].tobytes()
+            if (header, trailer) != remarks:
+                remarks, is_other = (header, trailer), self._is_other_kind(header)
+                scores, origin = score_line(header + trailer), pdb.origin_of(header)
+            if protein is not None and not is_other:
+                record = Record(source, 0, size, xxh3_64_intdigest(text), pdb.decode)
+                ca, b_values = protein.alpha_carbons(table.values[row : row + count])
+                yield (
+                    source,
+                    Model(record, protein.residues, ca, "", b_values, scores, origin, True),
+                )
 
 
 @kernel
@@ -111,9 +109,12 @@ def _read_and_scan(
     """Go through files until the buffer is full, and return how many.
 
     A file of one sound model gets a row of `facts`: its start and size in the buffer, where its
-    atoms' lines begin and end, and its first row and count of C-alphas.
+    atoms' lines begin and end, its first row and count of C-alphas, and whether they have the
+    labels of the last such file's.
     """
-    used = row = int(np.int64(0))  # plain constants would have the scanner compiled twice
+    used = row = last_row = int(
+        np.int64(0)
+    )  # plain constants would have the scanner compiled twice
     for index in range(len(starts)):
         if used + WINDOW > len(buffer):
             return index
@@ -130,7 +131,12 @@ def _read_and_scan(
             data, int(np.int64(0)), every_atom, labels[row:], values[row:]
         )
         if count and state <= OPEN and scan(data, end, every_atom, labels[:0], values[:0])[0] < 0:
-            for column, fact in enumerate((used, size, first, last, row, count)):
+            differences = count ^ (row - last_row)
+            for at in range(0 if differences else count):
+                for column in range(labels.shape[1]):
+                    differences |= labels[row + at, column] ^ labels[last_row + at, column]
+            found = used, size, first, last, row, count, np.int64(differences == 0)
+            for column, fact in enumerate(found):
                 facts[index, column] = fact
-            used, row = used + size, row + count
+            used, last_row, row = used + size, row, row + count
     return len(starts)

@@ -9,12 +9,14 @@ from typing import Self
 
 import numpy as np
 
-from decoygui.arrays import Floats, Ints
-from decoygui.geometry.gdt import QUICK, THOROUGH, Effort, Similarities, similarities
+from decoygui.arrays import Bools, Floats, Ints
+from decoygui.geometry.gdt import QUICK, THOROUGH, Effort, similarities
 from decoygui.geometry.pairwise import rmsd_matrix
 from decoygui.jobs.job import Job
+from decoygui.jobs.quiet import Quiet
 from decoygui.jobs.threads import spread
 from decoygui.pool import Pool
+from decoygui.scoring.scorer import Scores
 
 STAGE = "Taking the consensus"
 SAMPLE = 768
@@ -50,46 +52,65 @@ class Plan:
 
 
 def estimate(pool: Pool, plan: Plan, job: Job) -> tuple[Floats, Floats]:
-    """(models,) and (models, residues) for the pool's distinct models, of which it has several."""
-    rows = pool.distinct
-    places, own = plan.sampled(len(rows)), pool.mask.mean(axis=1)[rows]
-    job.stage(STAGE, len(rows) + len(places))
-    features, local = _features(pool, rows, rows[places], plan, job)
-    among, others = _among(pool, rows[places], job), np.zeros(len(rows))
-    known = among.sum(axis=1) / (len(places) - 1)
-    if len(places) < len(rows):
-        lessons = slice(plan.rmsd_references, None)  # a reference finds itself among the features
-        centre, fit = _ridge(features[places[lessons]])
-        # These shares make the sample stand for the pool, however unlucky it is.
-        shares = 1 / fit.shape[1] + (features.mean(axis=0, dtype=float) - centre) @ fit
-        heard = np.concatenate([np.ones(plan.rmsd_references), 1 - shares])
-        known = among[:, lessons] @ shares / heard
-        weights = fit @ known[lessons]
-        others = np.einsum("mf,f->m", features, weights) + known[lessons].mean() - centre @ weights
-    others[places] = known
-    return (own + (len(rows) - 1) * np.clip(others, 0, own)) / len(rows), local
+    """(models,) and (models, residues) for the pool's distinct models, of which it has several.
 
-
-def _features(pool: Pool, rows: Ints, sample: Ints, plan: Plan, job: Job) -> tuple[Floats, Floats]:
-    """Each row's likeness to the references, and each of its residues' mean agreement with them."""
-    count, length, firsts = plan.gdt_references, len(pool.residues), sample[: plan.rmsd_references]
-    references = pool.ca[firsts], pool.mask[firsts]
-    features = np.empty((len(rows), count + len(firsts) + 3), np.float32)
+    Where that takes long, `Scores` that go by RMSD alone are published first.
+    """
+    rows, length, count = pool.distinct, len(pool.residues), plan.gdt_references
+    places, coverage = plan.sampled(len(rows)), pool.mask.mean(axis=1)[rows]
+    sample, firsts = rows[places], rows[places[: plan.rmsd_references]]
+    features = np.empty((len(rows), len(firsts) + count + 3), np.float32)
+    by_rmsd, by_gdt = np.hsplit(features, [len(firsts) + 2])
     local = np.empty((len(rows), length), np.float32)
 
-    def compare(part: slice) -> None:
-        found, mask = (
-            _compared(pool, rows[part], sample[:count], plan.effort),
-            pool.mask[rows[part]],
-        )
-        rmsd = rmsd_matrix(pool.ca[rows[part]], mask, *references)
-        near = np.fmax(_RMSD_SCALE / (_RMSD_SCALE + rmsd), 0) * mask.mean(axis=1)[:, None]
-        means = [_STRESS * each.mean(axis=1) for each in (found.gdt_ts, near, near[:, :count])]
-        features[part] = np.column_stack([found.gdt_ts, near, *means])
-        local[part] = found.first_agreement / count
+    def measure_rmsd(part: slice) -> None:
+        rmsd = rmsd_matrix(*_sides(pool, rows[part], firsts))
+        near = np.fmax(_RMSD_SCALE / (_RMSD_SCALE + rmsd), 0) * coverage[part, None]
+        by_rmsd[part] = _with_means(near, near[:, :count])
 
-    spread(compare, len(rows), 1 + _CHUNK_WORK // (count * length), job)
-    return features, local
+    def measure_gdt(part: slice) -> None:
+        found = similarities(*_sides(pool, rows[part], firsts[:count]), length, plan.effort)
+        by_gdt[part], local[part] = _with_means(found.gdt_ts), found.first_agreement / count
+
+    def consensus_by(features: Floats) -> Floats:
+        others = np.clip(_regressed(features, among, places, len(firsts)), 0, coverage)
+        return np.asarray((coverage + (len(rows) - 1) * others) / len(rows))
+
+    job.stage("Comparing a sample of the models", len(sample))
+    among = _among(pool, sample, job)
+    spread(measure_rmsd, len(rows), 1 + _CHUNK_WORK // (count * length), Quiet(job))
+    if len(rows) * count * length > _WORK:
+        job.publish(Scores(consensus_by(by_rmsd)[np.searchsorted(rows, pool.first_copy)]))
+    job.stage(STAGE, len(rows))
+    spread(measure_gdt, len(rows), 1 + _CHUNK_WORK // (count * length), job)
+    return consensus_by(features), local
+
+
+def _with_means(likeness: Floats, *parts: Floats) -> Floats:
+    return np.column_stack(
+        [likeness, *(_STRESS * each.mean(axis=1) for each in (likeness, *parts))]
+    )
+
+
+def _regressed(features: Floats, among: Floats, places: Ints, references: int) -> Floats:
+    """Each model's mean GDT_TS to the others. The sample lies at these `places` among them."""
+    others = np.empty(len(features))
+    if len(places) == len(features):
+        others[places] = among.sum(axis=1) / (len(places) - 1)
+        return others
+    lessons = features[places[references:]]  # a reference finds itself among the features
+    centre = lessons.mean(axis=0, dtype=float)
+    centred = lessons - centre
+    fit = np.linalg.solve(centred.T @ centred + _RIDGE * np.eye(len(centre)), centred.T)
+    # These shares make the lessons stand for the pool, however unlucky the sample is.
+    shares = 1 / len(lessons) + (features.mean(axis=0, dtype=float) - centre) @ fit
+    known = among[:, references:] @ shares
+    known[references:] /= 1 - shares
+    weights = fit @ known[references:]
+    others[:] = np.einsum("mf,f->m", features, weights) - centre @ weights
+    others += known[references:].mean()
+    others[places] = known
+    return others
 
 
 def _among(pool: Pool, sample: Ints, job: Job) -> Floats:
@@ -103,15 +124,18 @@ def _among(pool: Pool, sample: Ints, job: Job) -> Floats:
     quickly = QUICK.within(_WORK // 4, size * size // 2)
     fairly = _FAIR.within(_WORK // 12, fair.size)
 
+    def gdt_ts(rows: Ints, others: Ints, effort: Effort) -> Floats:
+        return similarities(*_sides(pool, rows, others), len(pool.residues), effort).gdt_ts
+
     def compare(part: slice) -> None:
         later = slice(part.start, None)
-        quick[part, later] = _compared(pool, sample[part], sample[later], quickly).gdt_ts
-        fair[part] = _compared(pool, sample[part], partners, fairly).gdt_ts
+        quick[part, later] = gdt_ts(sample[part], sample[later], quickly)
+        fair[part] = gdt_ts(sample[part], partners, fairly)
 
     spread(compare, size, 16, job)
     quick = np.triu(quick, 1) + np.triu(quick, 1).T
     few = slice(_THOROUGH_PARTNERS)
-    thorough = _compared(pool, sample[few], sample[few], THOROUGH).gdt_ts
+    thorough = gdt_ts(sample[few], sample[few], THOROUGH)
     for matrix in fair, thorough:
         np.fill_diagonal(matrix, 0)
     gains = _ratio(fair.sum(axis=1), quick[:, : len(partners)].sum(axis=1))
@@ -124,13 +148,5 @@ def _ratio(better: Floats, worse: Floats) -> Floats:
     return (better + 1e-6) / (worse + 1e-6)
 
 
-def _compared(pool: Pool, rows: Ints, others: Ints, effort: Effort) -> Similarities:
-    sides = pool.ca[rows], pool.mask[rows], pool.ca[others], pool.mask[others]
-    return similarities(*sides, len(pool.residues), effort)
-
-
-def _ridge(features: Floats) -> tuple[Floats, Floats]:
-    """Their mean, and the matrix that turns a value for each row into a weight for each feature."""
-    centre = features.mean(axis=0, dtype=float)
-    centred = features - centre
-    return centre, np.linalg.solve(centred.T @ centred + _RIDGE * np.eye(len(centre)), centred.T)
+def _sides(pool: Pool, rows: Ints, others: Ints) -> tuple[Floats, Bools, Floats, Bools]:
+    return pool.ca[rows], pool.mask[rows], pool.ca[others], pool.mask[others]

@@ -8,6 +8,7 @@ from decoygui.jobs.job import Cancelled, Job
 from decoygui.scoring import consensus_estimate
 from decoygui.scoring.consensus import Consensus
 from decoygui.scoring.consensus_estimate import Plan
+from decoygui.scoring.scorer import Scores
 from tests.geometry.structures import basins, posed
 from tests.hinges import with_copies
 from tests.pools import noisy_pool, pool_of, random_chain
@@ -82,6 +83,14 @@ def test_a_pool_too_large_for_every_residue_gets_nearly_the_same_estimate(monkey
     sampled = scorer.predict(pool)
     assert 0 < np.abs(sampled.score - whole.score).mean() < 0.015
     assert np.abs(sampled.columns[1].values - whole.columns[1].values).mean() < 0.03
+
+
+def test_a_large_pool_gets_a_rough_consensus_first(monkeypatch):
+    pool, heard = with_copies(noisy_pool(160, 40), [0]), []
+    monkeypatch.setattr(consensus_estimate, "_WORK", 0)
+    Consensus(exact=False, sample=96).predict(pool, Job(heard.append))
+    (rough,) = (event for event in heard if isinstance(event, Scores))
+    assert rough.score == pytest.approx(Consensus(exact=True).predict(pool).score, abs=0.05)
 
 
 @BOTH_FORMS
