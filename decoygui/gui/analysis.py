@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats, Ints
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
-from decoygui.gui.command_lines import options_for
+from decoygui.gui.command_lines import SAVED_MODEL, options_for
 from decoygui.gui.many_pools import submit_for_each
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.request import Request, Status
@@ -188,7 +188,7 @@ def _cluster(
     if shown.space in (RMSD, "pca"):
         options = options_for(shown)
     else:
-        options = ["--embedding", "SAVED_MODEL", *options_for(replace(shown, space=RMSD))]
+        options = [*SAVED_MODEL, *options_for(replace(shown, space=RMSD))]
     command = ["cluster", *entries[0].arguments(), *options]
     submit_for_each(bench, entries, "Clustering", "cluster", work, done, command)
 

@@ -8,6 +8,7 @@ from decoygui.jobs.settings import TaskSettings
 from decoygui.settings import Settings
 
 _SPREAD = ("rank", "search", "evaluate")  # the commands that take the options of `TaskSettings`
+SAVED_MODEL = ("--embedding", "SAVED_MODEL")
 
 
 def command_line(words: Sequence[object], tasks: TaskSettings) -> str:
@@ -28,6 +29,11 @@ def options_for(settings: Settings) -> list[str]:
         elif value != each.default:
             words += [f"--{name}", as_text(value)]
     return words
+
+
+def map_options(space: str) -> list[str]:
+    """For a map that the window has. Its autoencoder has to be saved first."""
+    return ["--map", space, *(SAVED_MODEL if space == "autoencoder" else [])]
 
 
 def as_text(value: Any) -> str:

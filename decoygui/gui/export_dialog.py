@@ -52,6 +52,11 @@ KINDS = {
     "Table": Kind(
         "Every model and column, with flags and notes.", "ranking", exporting.TABLE_KINDS
     ),
+    "Residue values": Kind(
+        "A row for each residue of each model in view: pLDDT, predicted lDDT, errors and so on.",
+        "residues",
+        exporting.TABLE_KINDS,
+    ),
     "Original files": Kind(
         "A new folder of the models as their makers wrote them, with PyMOL and ChimeraX scripts.",
         "models",
@@ -176,7 +181,8 @@ class ExportDialog(QDialog):
             return "The models are not ranked yet."
         if kind.chooses and which == "The selected models" and not state.selections:
             return "No model is selected."
-        if kind.chooses and which == "The models in view" and not state.in_view:
+        takes_the_view = which == "The models in view" if kind.chooses else kind.name == "residues"
+        if takes_the_view and not state.in_view:
             return "No model is in view."
         if kind.chooses and _WHICH[which] == "flagged" and not exporting.flagged_rows(entries):
             return "No model is flagged."
@@ -198,6 +204,8 @@ class ExportDialog(QDialog):
             return
         if self._title == "Encoder":
             exporting.export_encoder(bench, current, path)
+        elif self._title == "Residue values":
+            exporting.export_residues(bench, bench.state.in_view, path)
         elif self._title == "Latent codes":
             exporting.export_codes(bench, current, self.embedding.currentText(), path)
         else:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from decoygui.arrays import Ints
 from decoygui.columns import Column, Role
-from decoygui.gui.command_lines import options_for
+from decoygui.gui.command_lines import map_options, options_for
 from decoygui.gui.job_queue import JobQueue
 from decoygui.gui.open_pool import Flag, OpenPool
 from decoygui.gui.state import Rows
@@ -59,9 +59,24 @@ def export(
 
     words = [*next(iter(rows)).command("rank"), *options_for(settings)]
     # No command line can say which models were picked by hand.
-    is_whole = all(len(rows[entry]) == len(entry.pool) for entry in rows)
-    command = [*words, "-o", path] if is_whole and settings.choose != "flagged" else []
+    command = [*words, "-o", path] if _is_whole(rows) and settings.choose != "flagged" else []
     write(bench, path, work, done, command)
+
+
+def _is_whole(rows: Rows) -> bool:
+    return all(len(rows[entry]) == len(entry.pool) for entry in rows)
+
+
+def export_residues(bench: Workbench, rows: Rows, path: Path) -> None:
+    chosen = [(entry.pool, rows[entry]) for entry in rows]
+
+    def table() -> "DataFrame":
+        from decoygui.reports.rows import residue_table
+
+        return residue_table([pool.take(own) for pool, own in chosen])
+
+    words = [*next(iter(rows)).command("rank"), "--per-residue", path]
+    export_table(bench, table, path, words if _is_whole(rows) else [])
 
 
 def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) -> None:
@@ -72,7 +87,7 @@ def export_codes(bench: Workbench, entry: OpenPool, embedding: str, path: Path) 
 
         export.export_codes(pool, path, embedding)
 
-    words = ["embed", *entry.arguments(columns=False), "--map", embedding, "-o", path]
+    words = ["embed", *entry.arguments(columns=False), *map_options(embedding), "-o", path]
     write(bench, path, work, command=words)
 
 
@@ -86,17 +101,43 @@ def export_encoder(bench: Workbench, entry: OpenPool, path: Path) -> None:
 
         export.export_encoder(model, path, job)
 
-    words = ["train", *entry.arguments(columns=False), *options_for(model), "-o", path]
-    write(bench, path, work, command=words, queue=bench.jobs)
+    write(bench, path, work, command=_training_command(entry, path), queue=bench.jobs)
 
 
-def export_table(bench: Workbench, table: "Callable[[], DataFrame]", path: Path) -> None:
+def export_model(bench: Workbench, entry: OpenPool, path: Path) -> None:
+    assert entry.training is not None
+    model = entry.training.model
+
+    def work(job: Job) -> None:
+        from decoygui.embedding.saving import save_model
+
+        save_model(model, path)
+
+    write(bench, path, work, command=_training_command(entry, path))
+
+
+def _training_command(entry: OpenPool, path: Path) -> list[object]:
+    """None for a model that was opened from a file, which has no test error."""
+    if entry.training is None or np.isnan(entry.training.test_mse):
+        return []
+    return [
+        "train",
+        *entry.arguments(columns=False),
+        *options_for(entry.training.model),
+        "-o",
+        path,
+    ]
+
+
+def export_table(
+    bench: Workbench, table: "Callable[[], DataFrame]", path: Path, command: Sequence[object] = ()
+) -> None:
     def work(job: Job) -> None:
         from decoygui.reports.tables import write_table
 
         write_table(table(), path)
 
-    write(bench, path, work)
+    write(bench, path, work, command=command)
 
 
 def write(

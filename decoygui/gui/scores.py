@@ -10,6 +10,7 @@ from decoygui.gui.controls import Choice, ShortLabel, allow, row_of, titled
 from decoygui.gui.landscape.scatter import Scatter
 from decoygui.gui.panel import Panel
 from decoygui.gui.records import Record, RecordTable
+from decoygui.gui.scorers.scores import REPEATS
 from decoygui.gui.stacking import side_by_side
 from decoygui.gui.theme import colours
 from decoygui.gui.workbench import Workbench
@@ -26,8 +27,6 @@ _HEADINGS = {
     "loss": "How much worse its top pick is than the best model, by the label.",
     "models": "How many have both values.",
 }
-# These put the models in the order of predicted_gdt_ts.
-_REPEATS = ("predicted_low", "predicted_high", "near_native_probability")
 _NO_LABEL = "To judge the scores, set the native (Pool menu) or join a table of labels."
 _GENERATED = " Generated decoys are no evidence of how well a score selects."
 
@@ -79,7 +78,7 @@ class ScoresPanel(Panel):
         self._plot(pool, label)
 
     def _list(self, found: "list[Agreement]") -> None:
-        found = [each for each in found if each.score not in _REPEATS]
+        found = [each for each in found if each.score not in REPEATS]
         records = [(a.score, a.pearson, a.spearman, a.loss, a.models) for a in found]
         self.table.empty_text = "No score can be compared with this label."
         self.table.fill(records, lambda record: record[0] == self._score)

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from shiboken6 import isValid
 
+from decoygui.columns import Column, Role
 from decoygui.gui import exporting
 from decoygui.gui.export_dialog import ExportDialog
 from decoygui.gui.open_pool import Flag
@@ -75,6 +77,17 @@ def test_codes_never_replace_a_joined_table(bench, entry, dialog, finish, tmp_pa
     finish(bench)
     assert entry.tables[0].read_text() == "mine"
     assert (tmp_path / "codes.csv").read_text().startswith("pool,model,pca_1,pca_2\n")
+
+
+def test_the_residues_of_the_models_in_view_are_written(bench, entry, dialog, tmp_path):
+    plddt = Column("plddt", np.arange(240.0).reshape(20, 12), Role.SCORE)
+    bench.state.replace_pool(entry, entry.pool.with_columns(plddt))
+    bench.state.select([3])
+    bench.state.isolate()
+    with answering(tmp_path / "residues"):
+        dialog("Residue values").go.click()
+    bench.finish()
+    assert pd.read_csv(tmp_path / "residues.csv")["plddt"].tolist() == list(range(36, 48))
 
 
 def test_what_cannot_be_exported_yet_says_why(dialog):

@@ -109,6 +109,14 @@ def test_theme_and_layout_are_remembered_and_the_layout_resets(ranked, show):
     assert again.workspace.docks["Model"].isVisible()
 
 
+def test_a_dock_keeps_its_width_when_its_tabs_change(ranked):
+    width = ranked.workspace.centralWidget().width()
+    for title in ("Walk", "Structure"):
+        panel(ranked, title)
+        ranked.bench.finish()
+        assert ranked.workspace.centralWidget().width() == width
+
+
 def test_the_plot_in_view_is_saved_from_the_keyboard(ranked, tmp_path):
     with answering(tmp_path / "landscape.svg"):
         press(ranked, "Ctrl+Shift+P")

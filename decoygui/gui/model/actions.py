@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from decoygui.arrays import Floats
 from decoygui.embedding.map_settings import TSNE_INPUTS, MapSettings
-from decoygui.gui import exporting
 from decoygui.gui.analysis import place_native
 from decoygui.gui.command_lines import options_for
 from decoygui.gui.open_pool import OpenPool
@@ -23,15 +22,6 @@ MODEL_FILES = "Autoencoders (*.model);;All files (*)"
 TOPICS = ("open model", "map", "place models")
 
 Places = dict[str, Floats]  # where the native lies in each map
-
-
-def save_model(bench: Workbench, training: "Training", path: Path) -> None:
-    def work(job: Job) -> None:
-        from decoygui.embedding import saving
-
-        saving.save_model(training.model, path)
-
-    exporting.write(bench, path, work)
 
 
 def open_model(bench: Workbench, entry: OpenPool, path: Path) -> None:
@@ -51,7 +41,8 @@ def open_model(bench: Workbench, entry: OpenPool, path: Path) -> None:
         bench.state.set_training(entry, *answer)
         _show(bench, entry, "autoencoder")
 
-    bench.jobs.submit(f"Opening {path.name}", work, done, entry=entry, topic="open model")
+    title, command = f"Opening {path.name}", ["embed", *entry.arguments(), "--embedding", path]
+    bench.jobs.submit(title, work, done, entry=entry, topic="open model", command=command)
 
 
 def make_map(bench: Workbench, entry: OpenPool, settings: MapSettings) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from decoygui.embedding.layout import layout_of
 from decoygui.embedding.map_settings import MapSettings
-from decoygui.gui import analysis
+from decoygui.gui import analysis, exporting
 from decoygui.gui.controls import NO_POOL, Choice, Label, allow, popup_button, row_of, tool_button
 from decoygui.gui.files import ask_to_open, ask_to_save
 from decoygui.gui.form import SettingsForm
@@ -91,10 +91,10 @@ class ModelForm(Panel):
             analysis.train(self.bench, self.state.current)
 
     def _save(self) -> None:
-        if training := self.state.training:
-            name = f"{training.pool.name}.model"
+        if entry := self.state.current:
+            name = f"{entry.pool.name}.model"
             if path := ask_to_save(self, "Save Model", name, actions.MODEL_FILES):
-                actions.save_model(self.bench, training, path)
+                exporting.export_model(self.bench, entry, path)
 
     def _open(self) -> None:
         if entry := self.state.current:

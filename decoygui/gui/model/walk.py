@@ -1,8 +1,5 @@
 """Choosing a walk. It is worked out again whenever a choice changes."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
@@ -12,31 +9,15 @@ from decoygui.gui import exporting
 from decoygui.gui.controls import Choice, Label, allow, tool_button, tooltip
 from decoygui.gui.files import ask_to_save
 from decoygui.gui.model.player import Player
+from decoygui.gui.model.route import Route
 from decoygui.gui.open_pool import OpenPool
 from decoygui.gui.panel import Panel
 from decoygui.gui.request import Request, Status
 from decoygui.gui.workbench import Workbench
 from decoygui.jobs.job import Job
-from decoygui.pool import Pool
-
-if TYPE_CHECKING:
-    from decoygui.workflows.walks import Walk
 
 _KINDS = {"autoencoder": ("hop", "decode"), "pca": ("hop", "decode", "deform")}
 _LINE, _MIDDLE = "a line", "the middle"
-
-
-@dataclass(frozen=True)
-class _Route:
-    """Equal routes give the same walk, so a pool that only gained a column is not walked again."""
-
-    entry: OpenPool
-    pool: Pool = field(compare=False)
-    sources: tuple[int, int]  # the ids of the pool's codes and of its native
-    space: str
-    settings: WalkSettings
-    through: str | None
-    line: tuple[tuple[int, ...], tuple[float, ...], tuple[float, ...] | None] | None
 
 
 class WalkPanel(Panel):
@@ -73,7 +54,7 @@ class WalkPanel(Panel):
         )
         self.body.addWidget(self.player, stretch=1)
 
-        self._route: _Route | None = None
+        self._route: Route | None = None
         self._request: Request | None = None
         self._drawn: object = None
         self._line_axes: tuple[int, ...] = ()
@@ -148,7 +129,7 @@ class WalkPanel(Panel):
             control.setVisible(shown)
             self._labels[control].setVisible(shown)
 
-    def _chosen(self, entry: OpenPool) -> _Route:
+    def _chosen(self, entry: OpenPool) -> Route:
         space, through, line = self.space.currentText(), self.through.currentText(), None
         settings = WalkSettings(self.kind.currentText(), 1, self.steps.value(), self.reach.value())
         if self.along.currentText() != _LINE:
@@ -161,26 +142,16 @@ class WalkPanel(Panel):
             raise ValueError("Draw a line in the landscape, or type a point beside From.")
         sources = id(entry.pool.embeddings[space]), id(entry.pool.native)
         anchor = None if through == _MIDDLE else through
-        return _Route(entry, entry.pool, sources, space, settings, anchor, line)
+        return Route(
+            entry, entry.pool, entry.embedders[space], sources, space, settings, anchor, line
+        )
 
-    def _walk(self, route: _Route) -> None:
-        pool, model = route.pool, route.entry.embedders[route.space]
-
-        def work(job: Job) -> "Walk":
-            from decoygui.embedding.walks import Line
-            from decoygui.workflows.maps import Map
-            from decoygui.workflows.walks import walk
-
-            line = Line.between(*route.line) if route.line else None
-            return walk(Map(pool, route.space, model), route.settings, line, route.through, job)
-
+    def _walk(self, route: Route) -> None:
         # Only the main queue has the process in which a network can run.
-        runs_network = route.settings.kind == "decode" or route.through == NATIVE
-        learned = runs_network and "autoencoder" in route.space
-        queue = self.bench.jobs if learned else self.bench.lookups
+        queue = self.bench.jobs if route.runs_a_network else self.bench.lookups
         self._give_up("Walking…" if not queue.requests else "Waiting for the running job…")
-        self._route = route
-        self._request = queue.submit("Walking", work, self.player.show_walk, topic="walk")
+        self._route, self.player.viewer.shared_words = route, route.entry.shared_words
+        self._request = queue.submit("Walking", route.walk, self.player.show_walk, topic="walk")
 
     def _give_up(self, why: str) -> None:
         request, self._request = self._request, None
@@ -208,7 +179,8 @@ class WalkPanel(Panel):
             self.state.select(walk.rows, walk.rows[self.player.slider.value()])
 
     def _export(self) -> None:
-        if (walk := self.player.walk) is None:
+        walk, route = self.player.walk, self._route
+        if walk is None or route is None:
             return
         if path := ask_to_save(self, "Export Walk", "walk.pdb", "PDB files (*.pdb)"):
 
@@ -217,4 +189,4 @@ class WalkPanel(Panel):
 
                 export_walk(walk, path)
 
-            exporting.write(self.bench, path, work)
+            exporting.write(self.bench, path, work, command=route.command(path))

@@ -44,6 +44,9 @@ class Slot(QWidget):
         self.built: Panel | None = None
         self._box = QVBoxLayout(self)
         self._box.setContentsMargins(0, 0, 0, 0)
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or a dock would shrink while its tabs change
+        self.setSizePolicy(policy)
 
     def panel(self) -> Panel:
         if self.built is None:

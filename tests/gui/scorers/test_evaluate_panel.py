@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,9 @@ from scipy.stats import pearsonr
 from decoygui.gui.scorers import evaluate_panel, method_picker
 from decoygui.gui.scorers.evaluate_panel import EvaluatePanel
 from decoygui.scoring.fitted import save_scorer
+from decoygui.workflows.evaluate import evaluate
 from decoygui.workflows.fit import fit
+from tests.gui.using import NATIVE, answering
 
 
 @pytest.fixture
@@ -85,6 +89,22 @@ def test_figures_say_when_they_are_out_of_date(qtbot, bench, finish, panel, pres
     qtbot.keyClick(panel.picker.list, Qt.Key.Key_Space)
     finish(bench)
     assert "changed" in panel.status.text()
+
+
+def test_a_refit_pretrains_on_the_natives_that_were_chosen(bench, panel, press, monkeypatch):
+    given = []
+
+    def record(pools, methods, settings, natives, job):
+        given.append(natives)
+        return evaluate(pools, methods, settings, job=job)
+
+    monkeypatch.setattr("decoygui.workflows.evaluate.evaluate", record)
+    panel.form.fields["refit"].click()
+    bench.finish()
+    with answering(NATIVE):
+        press(panel.natives)
+    press(panel.start)
+    assert given == [[Path(NATIVE)]] and panel.evaluation is not None
 
 
 def test_training_on_one_target_is_explained(panel, press, tick):
