@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from decoygui.jobs.job import Job
 
 Result = TypeVar("Result")
@@ -38,7 +40,8 @@ def meanwhile(step: Callable[[Job], Result], job: Job) -> Iterator[Callable[[], 
                 job.publish(events.get(timeout=_POLL_SECONDS))
         return future.result()
 
-    with ThreadPoolExecutor(1) as thread:
+    # Every core is busy, so BLAS's threads would only spin while they wait for each other.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as thread:
         future = thread.submit(step, aside)
         try:
             yield result

@@ -34,10 +34,11 @@ def weighted_consensus(pool: Pool, rows: Ints, quality: Floats, job: Job) -> Wei
     say, quality = say / say.sum(), np.nan_to_num(quality)
     chosen, shares = _references(say, int(np.clip(_WORK // (len(rows) * length), *_REFERENCES)))
     references = pool.ca[rows[chosen]], pool.mask[rows[chosen]]
+    effort = QUICK.within(_WORK, len(rows) * len(chosen))
 
     def compare(part: slice) -> Floats:
         some = pool.ca[rows[part]], pool.mask[rows[part]]
-        return similarities(*some, *references, length, QUICK).gdt_ts.astype(np.float32)
+        return similarities(*some, *references, length, effort).gdt_ts.astype(np.float32)
 
     job.stage("Comparing with the best-looking models", len(rows))
     gdt = np.concatenate(spread(compare, len(rows), 1 + 2_000_000 // (len(chosen) * length), job))
