@@ -80,6 +80,7 @@ def show_first_order(bench: Workbench, request: Request, event: object) -> None:
     if isinstance(event, FirstOrder):
         request.entry.method, request.entry.verdicts = "consensus", []
         bench.state.replace_pool(request.entry, event.pool, Result.RANKING)
+        bench.state.set_outdated(request.entry, Result.RANKING, "this is only a first, rough order")
 
 
 def cluster(bench: Workbench, entry: OpenPool, settings: ClusterSettings) -> None:

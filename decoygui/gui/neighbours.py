@@ -13,10 +13,10 @@ from decoygui.pool import Pool
 
 _HEADINGS = {
     "distance": "In angstroms of RMSD, or in the embedding's units.",
-    "model": "Click a row to see it beside the model that it is near.",
     "rank": "",
     "score": "",
     "cluster": "",
+    "model": "Click a row to see it beside the model that it is near.",
 }
 
 
@@ -82,5 +82,5 @@ def _records(pool: Pool, row: int, count: int, space: str, job: Job) -> list[Rec
 
     rows, distances = neighbours(pool, row, count, space, job)
     empty = np.full(len(rows), np.nan)
-    facts = [pool[name][rows] if name in pool.columns else empty for name in list(_HEADINGS)[2:]]
-    return list(zip(distances, pool.models[rows], *facts, rows.tolist(), strict=True))
+    facts = [pool[name][rows] if name in pool.columns else empty for name in list(_HEADINGS)[1:-1]]
+    return list(zip(distances, *facts, pool.models[rows], rows.tolist(), strict=True))

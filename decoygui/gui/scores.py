@@ -46,7 +46,7 @@ class ScoresPanel(Panel):
         self._score = "score"
         self._framed: tuple[Pool | None, str, str] = (None, "", "")
         self.body.addLayout(row_of("Against", self.label, self.caution))
-        self.body.addWidget(side_by_side({self.table: 1, self.scatter: 1}), 1)
+        self.body.addWidget(side_by_side({self.table: 6, self.scatter: 5}), 1)
         self.setFocusProxy(self.table)
         self.table.chosen.connect(self._choose)
         self.scatter.hovered.connect(self._describe)

@@ -30,12 +30,12 @@ class Colours:
 LIGHT = Colours(
     window="#f1f2f5", base="#ffffff", stripe="#f6f7f9", button="#fafbfc", text="#1d2129",
     muted="#667080", line="#d3d7de", accent="#1b6ac9", second="#d97b00", selection="#e0218a",
-    native="#00875f", flagged="#d97b00", warning="#9a6200", problem="#c2271d",
+    native="#d92b1c", flagged="#d97b00", warning="#9a6200", problem="#c2271d",
 )  # fmt: skip
 DARK = Colours(
     window="#262a31", base="#1a1d22", stripe="#20242a", button="#292e36", text="#e4e7ec",
     muted="#98a1b0", line="#3e4450", accent="#5aa4f5", second="#f5a93c", selection="#ff6fc0",
-    native="#3fd6a4", flagged="#f5a93c", warning="#f0b849", problem="#ff8178",
+    native="#ff5a4d", flagged="#f5a93c", warning="#f0b849", problem="#ff8178",
 )  # fmt: skip
 
 THEMES = ("system", "light", "dark")

@@ -38,3 +38,8 @@ def test_a_first_order_is_shown_while_the_ranking_goes_on(ranked):
     ranking = panel(ranked, "Ranking")
     assert cells(ranking.table, "model")[0] == "model_0.pdb"
     assert ranking.outdated.isVisible()
+    ranked.bench.cancel(request)
+    ranked.bench.finish()
+    assert (
+        "rough order" in ranking.outdated.text() and panel(ranked, "Pools").update_all.isVisible()
+    )

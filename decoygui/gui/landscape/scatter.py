@@ -40,7 +40,7 @@ class Scatter(Plot):
         self._ghosts = Dots()  # what is out of view, to show where the rest lies
         self._halos, self._selected = Dots(), Dots()
         self._flag_halos, self._flagged = Dots(), Dots()
-        self.markers = {name: Symbols() for name in ("top 5", "native", "row", "hover")}
+        self.markers = {name: Symbols() for name in ("native", "top 5", "row", "hover")}
         layers = [self._ghosts, self.density, self.dots, self._halos, self._selected]
         self.walk, self._walker = pg.PlotCurveItem(antialias=True), Symbols()
         layers += [self._flag_halos, self._flagged, self.walk, self._walker, *self.markers.values()]
@@ -104,9 +104,9 @@ class Scatter(Plot):
         self.key.markers = {}
         top = self._state.top_rows(_TOP_PICKS if len(entry.pool) > _TOP_PICKS else 0)
         top = top[self._state.visible[top]]
-        self._marker("top 5", self.points[:, top], 14, symbol="d", pen=theme.base, brush=theme.text)
+        self._marker("top 5", self.points[:, top], 12, symbol="d", pen=theme.base, brush=theme.text)
         star = np.zeros((2, 0)) if native is None else native[:, None]
-        self._marker("native", star, 20, symbol="star", pen=theme.base, brush=theme.native)
+        self._marker("native", star, 28, symbol="star", pen=theme.base, brush=theme.native)
         for name, rows, colour in (
             ("flagged", flagged, theme.flagged),
             ("selected", selected, theme.selection),
