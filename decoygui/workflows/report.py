@@ -7,7 +7,7 @@ import pandas as pd
 from decoygui.embedding.pca import PCA
 from decoygui.io.loading import Loaded
 from decoygui.jobs.job import Job
-from decoygui.jobs.quiet import Quiet
+from decoygui.jobs.quiet import Silent
 from decoygui.pool import Pool
 from decoygui.reports.document import Document
 from decoygui.reports.order import best_first
@@ -23,7 +23,7 @@ def report(loaded: Loaded, job: Job) -> Document:
     job.stage("Preparing the report", len(pools[:MOST_DESCRIBED]))
     for pool in pools[:MOST_DESCRIBED]:
         best_first(pool)  # an unranked pool fails before the work
-        described.append(_completed(pool, Quiet(job)))
+        described.append(_completed(pool, Silent(job)))
         job.advance()
     clusters = [
         cluster_table(pool) if "representative" in pool.columns else pd.DataFrame()
