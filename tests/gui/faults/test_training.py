@@ -44,6 +44,7 @@ def test_thirty_trainings_leave_only_the_last_in_memory(keras_bench, show, folde
         objects.append(len(window.findChildren(QWidget)))
         press(window, "Ctrl+T")
     bench.finish()
+    bench.close()
     gc.collect()
     assert not any(request.error for request in bench.history)
     assert sum(each() is not None for each in made[2:]) == 0
@@ -64,4 +65,5 @@ def test_a_closed_pool_is_freed(window, folder):
         window.bench.finish()
     press(window, "Ctrl+W")
     window.bench.finish()
+    window.bench.close()  # a thread lets go of its last job in its own time
     assert coordinates() is None
