@@ -23,7 +23,7 @@ _RELAXED = {"reassoc", "contract", "nsz", "arcp", "afn"}
 
 def kernel(function: Function) -> Function:
     """Compile a loop with exact floating-point arithmetic."""
-    return _compiled(function, fastmath=False)
+    return _compiled(function)
 
 
 def vector_kernel(function: Function) -> Function:
@@ -31,8 +31,16 @@ def vector_kernel(function: Function) -> Function:
     return _compiled(function, fastmath=_RELAXED)
 
 
-def _compiled(function: Function, fastmath: Any) -> Function:
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+def step(function: Function) -> Function:
+    """Compile a part of a scanner that makes no array, to be inlined.
+
+    numba then counts no references to the arrays that it is given, which halves a scanner's time.
+    """
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     try:
         dispatcher._cache = _Cache(function)
     except RuntimeError:  # numba can write neither beside the sources nor in the home folder

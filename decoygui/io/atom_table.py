@@ -9,9 +9,9 @@ from xxhash import xxh3_128_digest
 from decoygui.amino_acids import ATOM_SLOTS, HEAVY_ATOMS
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.io import limits
-from decoygui.io.models import LARGEST_COORDINATE, NO_PROTEIN
+from decoygui.io.models import NO_PROTEIN
 from decoygui.io.residue_names import STANDARD, arranged, parent_letter
-from decoygui.io.scanning import spelled, word
+from decoygui.io.scanning import is_sound, spelled, word
 from decoygui.io.sources import BadFile
 from decoygui.kernels import kernel
 from decoygui.residues import Residues
@@ -156,9 +156,19 @@ def heavy_atom_rows(atoms: AtomTable) -> tuple[Residues, Ints]:
 def heavy_atoms(atoms: AtomTable) -> Floats:
     """(residues, ATOM_SLOTS, 3), NaN where absent."""
     rows = heavy_atom_rows(atoms)[1]
-    heavy = atoms.values[:, :3][rows]
-    heavy[(rows < 0) | ~(np.abs(heavy) < LARGEST_COORDINATE).all(axis=-1)] = np.nan
+    heavy = np.full((*rows.shape, 3), np.nan, np.float32)
+    _copy_sound(atoms.values, rows, heavy)
     return heavy
+
+
+@kernel
+def _copy_sound(values: Floats, rows: Ints, heavy: Floats) -> None:
+    for residue in range(len(rows)):
+        for slot in range(ATOM_SLOTS):
+            row = rows[residue, slot]
+            if row >= 0 and is_sound(values, row):
+                for axis in range(3):
+                    heavy[residue, slot, axis] = values[row, axis]
 
 
 @kernel

@@ -21,7 +21,7 @@ from decoygui.io.models import (
 from decoygui.io.scanning import LINE_FEED, POINT, is_blank, line_end, number, packed, word
 from decoygui.io.scores.remarks import score_line
 from decoygui.io.sources import BadFile, Skipped, Source, Window, windows
-from decoygui.kernels import kernel
+from decoygui.kernels import kernel, step
 from decoygui.problems import Problem
 
 # What is read of a row. Where two items are named, the second stands in for the first.
@@ -152,7 +152,7 @@ def _decode(columns: Ints, rows: bytes) -> Floats:
     return heavy_atoms(_atoms(columns, rows))
 
 
-@kernel
+@step
 def _row(data: Bytes, at: int, width: int, bounds: Ints) -> tuple[int, int]:
     """Find the values of the row at `at`, which may wrap. Gives its end and how many it had.
 

@@ -23,7 +23,7 @@ from decoygui.io.models import (
 )
 from decoygui.io.output import replacing
 from decoygui.io.pdb_scanner import BAD_LINE, CUT, FULL, GARBLED, NEEDED_COLUMNS, OPEN, scan
-from decoygui.io.residue_names import CHAIN_NAMES
+from decoygui.io.residue_names import CHAIN_NAMES, atom_counts
 from decoygui.io.scores.remarks import score_line
 from decoygui.io.sources import BadFile, Skipped, Source, Window, windows
 from decoygui.problems import Problem
@@ -149,8 +149,7 @@ def write_pdb(
     b_values: Floats | None = None,
 ) -> None:
     """Write (models, residues, ATOM_SLOTS, 3) atoms, leaving out those that are NaN."""
-    atom_counts = np.array([len(HEAVY_ATOMS[letter]) for letter in residues.sequence])
-    exists = np.arange(atoms.shape[2]) < atom_counts[:, None]
+    exists = np.arange(atoms.shape[2]) < atom_counts(residues.sequence)[:, None]
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"REMARK {line}\n" for line in remark.splitlines())
         for ordinal, model in enumerate(atoms, 1):

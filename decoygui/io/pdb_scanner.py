@@ -3,8 +3,8 @@
 from decoygui.arrays import Bytes, Floats, Ints
 from decoygui.io.atom_table import ALPHA_CARBON
 from decoygui.io.models import LARGEST_COORDINATE
-from decoygui.io.scanning import POINT, line_end, number, packed, word
-from decoygui.kernels import kernel
+from decoygui.io.scanning import MINUS, NINE, POINT, SPACE, ZERO, line_end, number, packed, word
+from decoygui.kernels import step
 
 NEEDED_COLUMNS = 54
 _ELEMENT_COLUMN = 78
@@ -15,7 +15,21 @@ _HETATM, _MODEL, _END, _ENDMDL = map(word, ("HETATM", "MODEL", "END", "ENDMDL"))
 CLOSED, OPEN, CUT, BAD_LINE, GARBLED, FULL = range(6)
 
 
-@kernel
+@step
+def _coordinate(data: Bytes, at: int) -> float:
+    """`number` for eight columns. The usual ``%8.3f`` is read with no branch to mispredict."""
+    value, is_negative, has_begun, is_usual = 0, False, False, data[at + 4] == POINT
+    for place in (0, 1, 2, 3, 5, 6, 7):
+        character = data[at + place]
+        is_digit, is_minus = (character >= ZERO) & (character <= NINE), character == MINUS
+        is_usual &= is_digit | ((place < 3) & (not has_begun) & (is_minus | (character == SPACE)))
+        has_begun |= character != SPACE
+        is_negative |= is_minus
+        value = value * 10 + is_digit * (character & 15)
+    return (1.0 - 2.0 * is_negative) * value / 1000 if is_usual else number(data, at, at + 8)
+
+
+@step
 def scan(
     data: Bytes, start: int, every_atom: bool, labels: Ints, values: Floats
 ) -> tuple[int, int, int, int, int]:
@@ -68,7 +82,7 @@ def scan(
             continue
         for axis in range(3):
             field = at + 30 + 8 * axis
-            values[count, axis] = number(data, field, field + 8)
+            values[count, axis] = _coordinate(data, field)
             if not abs(values[count, axis]) < LARGEST_COORDINATE:
                 state = state if every_atom else GARBLED
         if is_wanted:

@@ -45,6 +45,9 @@ class FileOriginals:
         atoms = np.full((len(rows), len(letters), ATOM_SLOTS, 3), np.nan, np.float32)
         for index, row in enumerate(rows.tolist()):
             own, positions = self.records[row].atoms(), self.sources.positions(row)
+            if self.layouts[row] is self.sources.residues:
+                atoms[index, positions] = own
+                continue
             # A native may have a mutation, and another side chain does not fit the pool's slots.
             is_other = (
                 np.frombuffer(self.layouts[row].sequence.encode(), np.uint8) != letters[positions]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from decoygui.amino_acids import RESIDUE_NAMES
+from decoygui.amino_acids import HEAVY_ATOMS, RESIDUE_NAMES
 from decoygui.arrays import Ints
 from decoygui.io import limits
 from decoygui.residues import Residues
@@ -75,3 +75,9 @@ def arranged(
         np.array(insertions, object)[order],
     )
     return residues, order
+
+
+@lru_cache(maxsize=1024)
+def atom_counts(sequence: str) -> Ints:
+    """How many heavy atoms each residue has when it is whole."""
+    return np.array([len(HEAVY_ATOMS[letter]) for letter in sequence])

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from decoygui.arrays import Bytes
-from decoygui.kernels import kernel
+from decoygui.arrays import Bytes, Floats
+from decoygui.io.models import LARGEST_COORDINATE
+from decoygui.kernels import step
 
 TAB, LINE_FEED, RETURN, SPACE = b"\t\n\r "
 PLUS, MINUS, POINT, ZERO, NINE = b"+-.09"
@@ -23,13 +24,20 @@ def spelled(code: int) -> str:
     return int(code).to_bytes(8).lstrip(b"\0").decode("latin-1")
 
 
-@kernel
+@step
 def is_blank(character: int) -> bool:
     """Other control characters are damage: as blanks, they could hide a minus sign."""
     return character <= SPACE and (character == SPACE or TAB <= character <= RETURN)
 
 
-@kernel
+@step
+def is_sound(points: Floats, row: int) -> bool:
+    """Whether the row starts with three numbers that can be coordinates."""
+    x, y, z = abs(points[row, 0]), abs(points[row, 1]), abs(points[row, 2])
+    return bool(x < LARGEST_COORDINATE and y < LARGEST_COORDINATE and z < LARGEST_COORDINATE)
+
+
+@step
 def line_end(data: Bytes, start: int) -> int:
     """Where the next line feed is, or the end of the data."""
     address = np.intp(data.ctypes.data)
@@ -37,7 +45,7 @@ def line_end(data: Bytes, start: int) -> int:
     return int(found - address) if found else len(data)
 
 
-@kernel
+@step
 def packed(data: Bytes, start: int, end: int) -> int:
     """The first seven characters, without their blanks, as one integer."""
     code = 0
@@ -47,7 +55,7 @@ def packed(data: Bytes, start: int, end: int) -> int:
     return code
 
 
-@kernel
+@step
 def next_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
     """The bounds of the next run of visible characters. They are equal if there is none."""
     while start < end and is_blank(data[start]):
@@ -58,7 +66,7 @@ def next_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
     return start, stop
 
 
-@kernel
+@step
 def number(data: Bytes, start: int, end: int) -> float:
     """The one decimal number that fills the field, blanks aside, or else NaN."""
     while start < end and is_blank(data[start]):

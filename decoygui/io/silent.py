@@ -15,7 +15,6 @@ from decoygui.io.atom_table import LONGEST_STEP
 from decoygui.io.models import (
     CUT_SHORT,
     GENERATED_REMARK,
-    LARGEST_COORDINATE,
     NO_PROTEIN,
     NOT_NUMBERS,
     Model,
@@ -23,7 +22,7 @@ from decoygui.io.models import (
     Record,
     bad_record,
 )
-from decoygui.io.residue_names import arranged, chain_name
+from decoygui.io.residue_names import arranged, atom_counts, chain_name
 from decoygui.io.silent_scanner import ATOM_WIDTH, BINARY_ROWS, ENTRY_COLUMNS
 from decoygui.io.sources import BadFile, Skipped, Source, windows
 from decoygui.problems import Problem
@@ -31,7 +30,6 @@ from decoygui.residues import Residues
 
 _ANNOTATION = re.compile(rb"\[[^\]]*\]")
 _NUMBER_RANGE = re.compile(r"(\S?):(?:\S*:)?(-?\d{1,7})(?:-(-?\d{1,7}))?")
-_SPARE_ATOMS = 4  # OXT and the virtual atoms of a cut point come between O and CB
 _CENTROID_ATOMS = 7
 
 
@@ -46,12 +44,11 @@ class _Pose:
     def decode(self, record: bytes) -> Floats:
         data = np.frombuffer(record, np.uint8)
         entries, lines, ca = _scan(data)
-        sizes = np.array([len(HEAVY_ATOMS[letter]) for letter in self.residues.sequence])
+        sizes = atom_counts(self.residues.sequence)
         if entries[0, BINARY_ROWS]:
-            atoms = _binary_atoms(data, np.ascontiguousarray(lines[self.rows]))
-        else:
-            torsions = [record[start:end].split()[2:5] for start, end in lines[self.rows].tolist()]
-            atoms = _rebuilt_backbone(np.radians(np.array(torsions, float)), ca[self.rows])
+            return _binary_atoms(data, np.ascontiguousarray(lines[self.rows]), sizes)
+        torsions = [record[start:end].split()[2:5] for start, end in lines[self.rows].tolist()]
+        atoms = _rebuilt_backbone(np.radians(np.array(torsions, float)), ca[self.rows])
         atoms[np.arange(ATOM_SLOTS) >= sizes[:, None]] = np.nan
         return atoms
 
@@ -147,18 +144,12 @@ def _author_labels(numbering: str, limit: int) -> list[tuple[str, int]]:
     return labels
 
 
-def _binary_atoms(data: Bytes, lines: Ints) -> Floats:
-    listed = np.full((len(lines), ATOM_SLOTS + _SPARE_ATOMS, 3), np.nan, np.float32)
-    silent_scanner.decode_atoms(data, lines, listed)
-    listed[~(np.abs(listed) < LARGEST_COORDINATE).all(axis=-1)] = np.nan
-    # CB is the first atom after O that is bonded to the C-alpha, whatever the residue's patches.
-    reach = np.linalg.norm(listed[:, CB : CB + _SPARE_ATOMS + 1] - listed[:, CA, None], axis=-1)
-    slots = np.arange(ATOM_SLOTS)
-    places = slots + (slots >= CB) * np.argmax(reach < 2, axis=1)[:, None]
-    atoms: Floats = listed[np.arange(len(lines))[:, None], places]
-    if np.median(lines[:, 1] - lines[:, 0]) // ATOM_WIDTH <= _CENTROID_ATOMS:
-        is_centroid = (lines[:, 1] - lines[:, 0]) // ATOM_WIDTH <= _CENTROID_ATOMS + 2
-        atoms[is_centroid, CB + 1 :] = np.nan
+def _binary_atoms(data: Bytes, lines: Ints, sizes: Ints) -> Floats:
+    counts = (lines[:, 1] - lines[:, 0]) // ATOM_WIDTH
+    if 2 * np.count_nonzero(counts <= _CENTROID_ATOMS) > len(counts):
+        sizes = np.where(counts <= _CENTROID_ATOMS + 2, np.minimum(sizes, CB + 1), sizes)
+    atoms = np.full((len(lines), ATOM_SLOTS, 3), np.nan, np.float32)
+    silent_scanner.decode_atoms(data, lines, sizes, atoms)
     return atoms
 
 

@@ -4,19 +4,20 @@ import string
 
 import numpy as np
 
+from decoygui.amino_acids import ATOM_SLOTS, CA, CB
 from decoygui.arrays import Bytes, Floats, Ints
-from decoygui.io.models import LARGEST_COORDINATE
 from decoygui.io.scanning import (
     NINE,
     ZERO,
     is_blank,
+    is_sound,
     line_end,
     next_token,
     number,
     packed,
     word,
 )
-from decoygui.kernels import kernel
+from decoygui.kernels import kernel, step
 
 # An entry runs from a SEQUENCE or SCORE line to the next. These are its columns. Each of the three
 # lines that describe residues has two, for the bounds of its text without the keyword and tag.
@@ -24,6 +25,8 @@ START, TAG, LINE_END, END, FIRST_ROW, ROWS, BINARY_ROWS, IS_GARBLED, ANNOTATED =
 ENDINGS, NUMBERING, ENTRY_COLUMNS = ANNOTATED + 2, ANNOTATED + 4, ANNOTATED + 6
 
 ATOM_WIDTH = 16  # characters
+_SPARE_ATOMS = 4  # OXT and the virtual atoms of a cut point come between O and CB
+_LONGEST_BOND = 2.0  # angstroms
 
 _SEQUENCE, _SCORE = word("SEQUENC"), word("SCORE:")
 _ANNOTATED, _ENDINGS, _NUMBERING = word("ANNOTAT"), word("CHAIN_E"), word("RES_NUM")
@@ -31,7 +34,7 @@ _ALPHABET = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+
 _SIX_BITS = np.array([_ALPHABET.find(chr(code)) for code in range(256)], np.int64)
 
 
-@kernel
+@step
 def _decode_atom(data: Bytes, at: int, bits: Ints, row: int) -> bool:
     """Turn 16 characters, low bits first, into three float32 patterns. False if any is foreign."""
     a = b = c = d = 0
@@ -44,7 +47,7 @@ def _decode_atom(data: Bytes, at: int, bits: Ints, row: int) -> bool:
     return a | b | c | d >= 0
 
 
-@kernel
+@step
 def _torsion_values(data: Bytes, at: int, end: int, index: int, values: Floats) -> bool:
     """Read phi, psi, omega, x, y and z. False if this is no sound line for residue `index`."""
     start, at = next_token(data, at, end)
@@ -124,7 +127,7 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
             ):
                 continue
             entries[entry, BINARY_ROWS] += 1
-        if not abs(ca[row, 0]) + abs(ca[row, 1]) + abs(ca[row, 2]) < LARGEST_COORDINATE:
+        if not is_sound(ca, row):
             entries[entry, IS_GARBLED] = 1
         lines[row, 0], lines[row, 1] = at, stop
         entries[entry, ROWS] += 1
@@ -133,12 +136,23 @@ def scan(data: Bytes, entries: Ints, lines: Ints, ca: Floats) -> tuple[int, int]
 
 
 @kernel
-def decode_atoms(data: Bytes, lines: Ints, atoms: Floats) -> None:
-    """Fill (lines, places, 3) with the first atoms of each binary line. The rest stay as given."""
-    point = np.empty((1, 3), np.float32)
-    bits = point.view(np.uint32)
+def decode_atoms(data: Bytes, lines: Ints, sizes: Ints, atoms: Floats) -> None:
+    """Fill the first `sizes` slots of each binary line's residue, where it has a sound atom."""
+    listed = np.empty((ATOM_SLOTS + _SPARE_ATOMS, 3), np.float32)
+    bits = listed.view(np.uint32)
     for row in range(len(lines)):
-        for place in range(min(atoms.shape[1], (lines[row, 1] - lines[row, 0]) // ATOM_WIDTH)):
-            if _decode_atom(data, lines[row, 0] + 1 + ATOM_WIDTH * place, bits, int(np.int64(0))):
-                for axis in range(3):
-                    atoms[row, place, axis] = point[0, axis]
+        start, count = lines[row, 0] + 1, (lines[row, 1] - lines[row, 0]) // ATOM_WIDTH
+        for place in range(len(listed)):
+            is_read = place < count and _decode_atom(data, start + ATOM_WIDTH * place, bits, place)
+            if not (is_read and is_sound(listed, place)):
+                listed[place, 0] = listed[place, 1] = listed[place, 2] = np.nan
+        # CB is the first atom after O that is bonded to the C-alpha, whatever the patches.
+        spare = 0
+        for place in range(CB + _SPARE_ATOMS, CB - 1, -1):
+            squares = 0.0
+            for axis in range(3):
+                squares += (listed[place, axis] - listed[CA, axis]) ** 2
+            spare = place - CB if squares < _LONGEST_BOND**2 else spare
+        for slot in range(sizes[row]):
+            for axis in range(3):
+                atoms[row, slot, axis] = listed[slot + spare * (slot >= CB), axis]
