@@ -1,11 +1,13 @@
-"""Seconds for every feature on every shape of input, through Python or the command line.
+"""Processor seconds for every feature on every shape of input, from Python or as a command.
 
 A Python call starts from a loaded pool, with its libraries imported and its kernels compiled. A
 command starts cold, and includes loading and writing. There is no peer: this shows where to look.
+Run it on one core, as with ``taskset -c 0``, so that no idle thread counts.
 """
 
 import argparse
 import json
+import os
 import shlex
 import tempfile
 from collections.abc import Callable
@@ -17,9 +19,10 @@ from typing import NamedTuple
 import decoygui
 from benchmarks.commands import DECOYGUI, run_command
 from benchmarks.shapes import SHAPES, target_folder
-from benchmarks.timing import seconds
 
 GRID = {"latent": [2, 5], "epochs": [3]}
+# Each takes many minutes, and runs only if it is asked for by name.
+SLOW = {"many": {"local", "reconstruction", "search", "dl-pro", "dfire"}, "long": {"generate"}}
 
 
 class Target:
@@ -115,23 +118,30 @@ def timed(feature: Feature, target: Target, as_command: bool) -> float:
     work = partial(run_command, DECOYGUI, *words) if as_command else partial(feature.call, target)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("grid.json").write_text(json.dumps(GRID))
-        return seconds(work, 1)
+        before = sum(os.times()[:4])
+        work()
+        return sum(os.times()[:4]) - before
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
-    parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES)[:-1])
+    parser.add_argument("--features", nargs="+", choices=FEATURES)
     parser.add_argument("--commands", action="store_true", help="time the command line")
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         warm_up, targets = Target("few"), [Target(shape) for shape in chosen.shapes]
         print("Feature", *(SHAPES[shape] for shape in chosen.shapes), sep=" | ")
-        for name in chosen.features:
+        for name in chosen.features or FEATURES:
             if not chosen.commands:
                 timed(FEATURES[name], warm_up, as_command=False)
-            times = [timed(FEATURES[name], target, chosen.commands) for target in targets]
-            print(name, *(f"{each:.2f}" for each in times), sep=" | ", flush=True)
+            cells = [
+                f"{timed(FEATURES[name], target, chosen.commands):.2f}"
+                if chosen.features or name not in SLOW.get(shape, ())
+                else ""
+                for shape, target in zip(chosen.shapes, targets, strict=True)
+            ]
+            print(name, *cells, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

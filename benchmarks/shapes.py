@@ -12,7 +12,7 @@ import gemmi
 import numpy as np
 
 import decoygui
-from benchmarks.generated import PAPER_NATIVES, bent, generated_pool, kept
+from benchmarks.generated import PAPER_NATIVES, bent, generated_pool, kept, multiplied_pool
 from decoygui.amino_acids import CA
 from decoygui.geometry.generation.backbone import BACKBONE_ATOMS
 from decoygui.geometry.superposition import best_motions
@@ -40,6 +40,7 @@ SHAPES = {
     "long": Shape(300, 2000, "cif"),
     "complex": Shape(1000, 396, "gztar", chains=4),
     "zipped": Shape(3000, 99, "zip"),
+    "many": Shape(600_000, 99, "pdb"),  # 25 GB
 }
 
 
@@ -76,13 +77,16 @@ def _write(shape: Shape, folder: Path) -> None:
         return np.concatenate(domains + places)[: shape.residues]
 
     random, pdb, models = np.random.default_rng(0), PdbText(residues), folder / "models"
+    (folder / "native.pdb").write_text(pdb.of(joined(native)))
+    if shape == SHAPES["many"]:
+        models.symlink_to(multiplied_pool("1hhp", shape.models // 10, 10))
+        return
     backbones = {
         f"model_{row:05}": bent(
             joined(decoys[random.integers(len(decoys), size=count)]), 1, random
         )[0]
         for row in range(shape.models)
     }
-    (folder / "native.pdb").write_text(pdb.of(joined(native)))
     if shape.format == "silent":
         silent = SilentText(residues)
         records = (silent.of(backbone, tag) for tag, backbone in backbones.items())
