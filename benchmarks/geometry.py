@@ -19,8 +19,8 @@ from decoygui.geometry.gdt import similarities
 from decoygui.geometry.pairwise import rmsd_matrix
 from decoygui.scoring.consensus import Consensus
 from decoygui.workflows.cluster import cluster
-from decoygui.workflows.compare import set_native
 from decoygui.workflows.load import load
+from decoygui.workflows.natives import set_native
 
 POOLS = REAL_DATA / "pools" / "test"
 TMSCORE_MODELS = 100

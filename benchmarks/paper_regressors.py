@@ -22,8 +22,8 @@ from decoygui.pool import Pool
 from decoygui.scoring.proteins import folds_of, protein_numbers
 from decoygui.scoring.regressor import Example, Regressor, difficulty_of
 from decoygui.scoring.regressor_settings import REGRESSIONS
-from decoygui.workflows.compare import set_native
 from decoygui.workflows.load import load
+from decoygui.workflows.natives import set_native
 from decoygui.workflows.targets import load_targets
 
 TABLES = {"easy": 3, "medium": 4, "hard": 5, "combined": 6}

@@ -39,13 +39,13 @@ from .scoring.regressor import Regressor as Regressor
 from .scoring.regressor_settings import RegressorSettings as RegressorSettings
 from .scoring.verdicts import verdicts as verdicts
 from .workflows.adding import add_models as add_models
+from .workflows.analyse import analyse as analyse
 from .workflows.cluster import best_distinct as best_distinct
 from .workflows.cluster import cluster as cluster
 from .workflows.cluster import cluster_table as cluster_table
 from .workflows.cluster import neighbours as neighbours
 from .workflows.compare import compare as compare
 from .workflows.compare import describe_match as describe_match
-from .workflows.compare import set_native as set_native
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.example import EXAMPLE_NATIVE as EXAMPLE_NATIVE
 from .workflows.example import example_path as example_path
@@ -60,11 +60,11 @@ from .workflows.load import load as load
 from .workflows.load import load_all as load_all
 from .workflows.maps import code_table as code_table
 from .workflows.maps import make_map as make_map
+from .workflows.natives import set_native as set_native
 from .workflows.neighbours import neighbour_table as neighbour_table
 from .workflows.projects import open_model as open_model
 from .workflows.projects import open_project as open_project
 from .workflows.projects import save_project as save_project
-from .workflows.rank import analyse as analyse
 from .workflows.rank import rank as rank
 from .workflows.rank_many import analyse_all as analyse_all
 from .workflows.rank_many import rank_all as rank_all

@@ -6,7 +6,7 @@ import numpy as np
 
 from decoygui.amino_acids import ATOM_SLOTS, CA
 from decoygui.columns import Better, Column, Role
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.residues import Residues
 from tests.pools import pool_of, random_sequence
 from tests.ubiquitin import ubiquitin

@@ -6,7 +6,7 @@ import numpy as np
 
 from decoygui.columns import Better, Column, Role
 from decoygui.io.loading import read_structure
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.jobs.job import Job
 from decoygui.workflows.load import load_all
 from tests.ubiquitin import PATH as NATIVE

@@ -27,7 +27,8 @@ def command(
     per_residue: tuple[Path, ...],
 ) -> None:
     from decoygui.reports.rows import residue_table, table_of
-    from decoygui.workflows.compare import LABELS, describe_match
+    from decoygui.workflows.compare import describe_match
+    from decoygui.workflows.natives import LABELS
 
     with terminal_job() as job:
         loaded = load_inputs(paths, job, native, residues=residues)

@@ -54,7 +54,7 @@ def command(
     """The default method also trains an autoencoder, for each model's reconstruction error."""
     from decoygui.reports.order import NO_CONSENSUS, is_ranked_by_itself
     from decoygui.scoring.verdicts import verdicts
-    from decoygui.workflows.rank import trains_too
+    from decoygui.workflows.analyse import trains_too
     from decoygui.workflows.rank_many import analyse_all
 
     model = None if embedding is None else decoygui.open_model(embedding)

@@ -8,7 +8,7 @@ from decoygui.amino_acids import CB
 from decoygui.arrays import Bools, Floats
 from decoygui.geometry.generation.backbone import BACKBONE_ATOMS
 from decoygui.io.models import GENERATED_REMARK
-from decoygui.io.pdb import pdb_template, within_pdb_columns
+from decoygui.io.pdb_writing import pdb_template, within_pdb_columns
 from decoygui.residues import Residues
 
 _REMARK = GENERATED_REMARK.decode() + "\n"

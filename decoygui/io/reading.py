@@ -1,13 +1,12 @@
-"""Telling what each file is from its content, and handing it to its reader."""
+"""Handing each file to its reader, and gathering what they find."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from decoygui.io import limits, spicker
+from decoygui.io import kinds, limits, spicker
 from decoygui.io.archives import is_packed, unpack
 from decoygui.io.folders import files_beside, find_files, unreadable
 from decoygui.io.mmcif import read_mmcif
@@ -25,36 +24,6 @@ from decoygui.jobs.threads import CORES, spread
 from decoygui.problems import Problem
 
 _NO_MODELS = "It holds no coordinates in PDB, mmCIF, silent or SPICKER form."
-_MMCIF = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#[^\n]*\n\s*)*data_")
-_SPICKER = re.compile(spicker.BLOCK_HEADER + rb"(?: +-?\d+\.\d+){3} *\r?\n")
-
-# Never models, and often large: these are not even opened.
-_FOREIGN_ENDINGS = (
-    *(".a3m", ".sto", ".hhr", ".m8", ".pkl", ".pickle", ".pt", ".ckpt", ".h5", ".keras"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".pse", ".docx", ".pptx"),
-    *(".xlsx", ".xls", ".ods", ".decoyproj", ".tpr", ".edr", ".cpt"),
-)
-_RARELY_PDB = (
-    *_FOREIGN_ENDINGS,
-    *ARRAY_ENDINGS,
-    ".cif",
-    ".out",
-    ".gz",
-    ".bz2",
-    ".xz",
-    ".zip",
-    ".tar",
-)
-_EXPLAINS = re.compile(
-    r"(?:\.gro|\.psf|/seq\.dat|/seq\.fasta)(?:\.(?:gz|bz2|xz))?$"
-)  # a trajectory
-# Not worth a mention if they turn out to hold no model.
-_ORDINARY = re.compile(
-    r"\.(?:md|rst|txt|log|err|fa|fas|fasta|aln|ali|pir|seq|ss2|json|ya?ml|toml|xml|html?|bibtex|bib"
-    r"|csv|tsv|dat|in|py|sh|pl|pml|cxc|ipynb|flags|options|params|span|cst|mdp|top|itp|ndx)$"
-    r"|^(?:readme|licen[cs]e|flags|options|rmsinp$|slurm-\d)",
-    re.IGNORECASE,
-)
 
 
 class _Neighbour(NamedTuple):
@@ -88,18 +57,20 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
     job.stage("Looking for files")
     files = find_files(inputs, job)
     named = {path.as_posix() for path in inputs}
-    batches = PdbBatches(lambda head: is_packed(head) or bool(_MMCIF.match(head)))
+    batches = PdbBatches(lambda head: is_packed(head) or bool(kinds.MMCIF.match(head)))
 
     def read_part(part: slice) -> list[_Found]:
         found: list[_Found] = []
-        plain = [file for file in files[part] if isinstance(file, Source) and _may_be_pdb(file)]
+        plain = [
+            file for file in files[part] if isinstance(file, Source) and kinds.may_be_pdb(file)
+        ]
         simple = batches.read(plain)
         for file in files[part]:
             if isinstance(file, Skipped):
                 found.append(file)
             elif model := simple.get(file):
                 found.append(model)
-            elif _is_wanted(file.path) or file.path in named:
+            elif kinds.is_wanted(file.path) or file.path in named:
                 found += _read_file(file, file.path in named, reading.scratch, job)
         return found
 
@@ -117,15 +88,6 @@ def read_models(inputs: Sequence[Path], job: Job) -> Reading:
     return reading
 
 
-def _may_be_pdb(source: Source) -> bool:
-    """Only a guess that saves time: content has the last word."""
-    return not source.path.endswith(_RARELY_PDB)
-
-
-def _is_wanted(path: str) -> bool:
-    return not path.lower().endswith(_FOREIGN_ENDINGS)
-
-
 def _read_file(
     source: Source, is_named: bool, scratch: Scratch, job: Job, depth: int = 0
 ) -> list[_Found]:
@@ -135,11 +97,11 @@ def _read_file(
     found: list[_Found] = []
     try:
         head = source.read(0, WINDOW)
-        if is_packed(head) and _is_wanted(source.path):
+        if is_packed(head) and kinds.is_wanted(source.path):
             found = _read_packed(source, head, is_named, scratch, job, depth)
         elif is_trajectory(head):
             found.append(_Trajectory(source, read_trajectory))
-        elif _SPICKER.match(head):
+        elif kinds.SPICKER.match(head):
             found.append(_Trajectory(source, spicker.read_spicker))
         else:
             _take(_records(source, head), found, job)
@@ -156,7 +118,7 @@ def _read_packed(
     if depth == limits.MAX_NESTING:
         raise limits.TooLarge(f"It is packed more than {depth} layers deep.")
     found: list[_Found] = []
-    for inner in unpack(source, head, _is_wanted, scratch, job):
+    for inner in unpack(source, head, kinds.is_wanted, scratch, job):
         if isinstance(inner, Skipped):
             found.append(inner)
             continue
@@ -181,16 +143,9 @@ def _skipped(source: Source, error: Problem | OSError) -> Skipped:
 
 
 def _records(source: Source, head: bytes) -> Iterator[Model | Skipped]:
-    if _MMCIF.match(head):
+    if kinds.MMCIF.match(head):
         return read_mmcif(source, head)
-    return read_silent(source, head) if _has_score_lines(head) else read_pdb(source, head)
-
-
-def _has_score_lines(head: bytes) -> bool:
-    """A SCORE line before any atom. A silent file may open with remarks or a long sequence."""
-    if head.startswith((b"SEQUENCE:", b"SCORE:")):
-        return True
-    return head.find(b"\nSCORE:", 0, 2048) >= 0 and b"\nATOM " not in head
+    return read_silent(source, head) if kinds.has_score_lines(head) else read_pdb(source, head)
 
 
 def _take(records: Iterable[Model | Skipped], found: list[_Found], job: Job) -> None:
@@ -211,10 +166,9 @@ def _check_count(models: int) -> None:
 
 
 def _without_models(source: Source, head: bytes, is_named: bool) -> list[_Found]:
-    holds_scores = b"SCORE:" in head and _has_score_lines(head)
-    if holds_scores or head.lstrip().startswith(b"PFRMAT QA") or is_side_file(source.path):
+    if kinds.holds_scores(source, head):
         return [_Neighbour(source, True)]
-    if _EXPLAINS.search(source.path) or (not is_named and _ORDINARY.search(source.file_name)):
+    if kinds.is_ordinary(source, is_named):
         return [_Neighbour(source, False)]
     if not head.strip():
         raise BadFile("It is empty.")

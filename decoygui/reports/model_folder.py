@@ -11,7 +11,7 @@ from decoygui.geometry.overlay import overlay
 from decoygui.geometry.superposition import Motions, best_motions
 from decoygui.io.models import GENERATED_REMARK
 from decoygui.io.output import filling
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.reports.formats import require_empty

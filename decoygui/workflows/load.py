@@ -62,7 +62,7 @@ def load_all(
 
         inputs = join_table(inputs, table, job)
     if native is not None:
-        from decoygui.workflows.compare import set_natives
+        from decoygui.workflows.natives import set_natives
 
         inputs = set_natives(inputs, native, job)
     olds, pools = {pool.name: pool for pool in project.pools}, []

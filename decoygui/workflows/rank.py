@@ -1,28 +1,16 @@
 """Ranking a pool by one method."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from decoygui.columns import Better, Column, Role
-from decoygui.jobs.job import Job, Notice
-from decoygui.jobs.meanwhile import meanwhile
+from decoygui.jobs.job import Job
 from decoygui.jobs.quiet import Relay
-from decoygui.jobs.worker import WorkerDied
 from decoygui.pool import Pool
 from decoygui.scoring.methods import METHODS, scorer_for
 from decoygui.scoring.scorer import Scorer, Scores
-
-if TYPE_CHECKING:
-    from decoygui.embedding.autoencoder import Autoencoder
-
-FEWEST_TO_TRAIN = 20  # distinct models
-
-
-class TrainingLost(Notice):
-    pass
 
 
 class FirstOrder(NamedTuple):
@@ -85,54 +73,3 @@ def _with_scores(pool: Pool, scores: Scores, name: str) -> Pool:
         ),
         *scores.columns,
     )
-
-
-def analyse(
-    pool: Pool,
-    method: str | Chosen = "auto",
-    model: "Autoencoder | None" = None,
-    job: Job | None = None,
-) -> Pool:
-    """Rank, and add reconstruction errors from `model`.
-
-    With no model, the default method trains one if the pool is large enough to learn from.
-    A pool from a project keeps the model that it has.
-    """
-    method = chosen(method)
-    if model is None and (own := pool.makers.get("autoencoder")) is not None:
-        if "reconstruction_error" in pool.columns and method.name != "reconstruction":
-            return rank(pool, method, job)
-        model = own
-    if model is None:
-        return (_rank_and_train if trains_too(pool, method) else rank)(pool, method, job or Job())
-    from decoygui.scoring.reconstruction import Reconstruction
-    from decoygui.workflows.train import apply_embedding
-
-    scorer = Reconstruction(model=model) if method.name == "reconstruction" else method
-    return rank(apply_embedding(pool, model, job), scorer, job)
-
-
-def trains_too(pool: Pool, method: str | Chosen) -> bool:
-    """Whether `analyse` trains an autoencoder beside the ranking, if it is given none."""
-    is_auto = (method if isinstance(method, str) else method.name).partition(":")[0] == "auto"
-    return is_auto and "autoencoder" not in pool.makers and len(pool.distinct) >= FEWEST_TO_TRAIN
-
-
-def _rank_and_train(pool: Pool, method: Chosen, job: Job) -> Pool:
-    from decoygui.workflows.train import train
-
-    bare = replace(pool, residue_columns={}, makers={})
-    with meanwhile(lambda aside: train(bare, job=aside).pool, job) as result:
-        ranked = rank(pool, method, job)
-        try:
-            trained = result()
-        except (WorkerDied, MemoryError):  # it changes no score, so the ranking must not go with it
-            text = (
-                f"{pool.name} is ranked, but has no reconstruction errors: the training was "
-                "killed or ran out of memory. Close other programs or use fewer models for those."
-            )
-            job.publish(TrainingLost(text))
-            return ranked
-    added = [each for name, each in trained.columns.items() if each is not pool.columns.get(name)]
-    ranked = ranked.with_columns(*added, *trained.residue_columns.values())
-    return replace(ranked, embeddings=trained.embeddings).with_makers(trained.makers)

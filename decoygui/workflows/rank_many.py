@@ -10,7 +10,8 @@ from decoygui.pool import NoSuchColumn, Pool
 from decoygui.problems import Problem
 from decoygui.scoring.scorer import Scorer
 from decoygui.scoring.workload import scoring_seconds
-from decoygui.workflows.rank import Chosen, analyse, chosen, rank, trains_too, unscored
+from decoygui.workflows.analyse import analyse, trains_too
+from decoygui.workflows.rank import Chosen, chosen, rank, unscored
 
 if TYPE_CHECKING:
     from decoygui.embedding.autoencoder import Autoencoder

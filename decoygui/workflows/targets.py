@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from decoygui.geometry.native_match import NativeDoesNotMatch
 from decoygui.io.folders import is_hidden, unreadable
 from decoygui.io.loading import Loaded, Skipped
 from decoygui.io.scores.side_files import is_side_file
@@ -16,8 +17,9 @@ from decoygui.jobs.job import Job, Notice
 from decoygui.jobs.quiet import Quiet
 from decoygui.pool import Pool
 from decoygui.problems import Problem
-from decoygui.workflows.compare import NativeDoesNotMatch, compare, set_native
+from decoygui.workflows.compare import compare
 from decoygui.workflows.load import Paths, listed, load_all, some_pools
+from decoygui.workflows.natives import set_native
 
 _NATIVE = re.compile(r"(.*(?<!near)(?<!non)[._-])?native\.(pdb|ent|cif|mmcif)(\.gz)?", re.I)
 _TABLE = re.compile(r".*\.(csv|tsv|xlsx)", re.I)

@@ -86,7 +86,7 @@ def walk(
 
 def export_walk(walked: Walk, path: str | os.PathLike[str]) -> None:
     """As a multi-model PDB file, whose remarks say what each model is."""
-    from decoygui.io.pdb import write_pdb
+    from decoygui.io.pdb_writing import write_pdb
 
     frames = [f"model {number}: {name}" for number, name in enumerate(walked.names, 1)]
     write_pdb(path, walked.residues, walked.atoms, "\n".join([walked.title, *frames]))

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import decoygui
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from tests.commands import run, table
 from tests.geometry.structures import basins
 

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from decoygui.cli import embed, rank, walk
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.workflows.walks import CannotWalk
 from tests.hinges import hinged_pool
 

@@ -6,7 +6,7 @@ import pytest
 
 import decoygui
 from decoygui.embedding.saving import open_model
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.jobs.worker import Worker
 from tests.commands import run
 from tests.hinges import two_hinge_pool

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 from decoygui.gui import inputs
 from decoygui.gui.open_pool import Result
 from decoygui.io.loading import read_structure
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.workflows.load import load
 from decoygui.workflows.rank import rank
 from tests.gui.using import (

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from decoygui.columns import Better, Column, Role
 from decoygui.gui.dialogs import SettingsDialog
 from decoygui.io.loading import read_structure
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from tests.pools import noisy_pool
 from tests.ubiquitin import PATH as NATIVE
 

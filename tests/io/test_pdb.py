@@ -6,7 +6,7 @@ from decoygui.amino_acids import HEAVY_ATOMS
 from decoygui.io import limits
 from decoygui.io.loading import read_structure
 from decoygui.io.models import COLLAPSED, CUT_SHORT, NO_PROTEIN, NOT_NUMBERS
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.io.sources import BadFile
 from decoygui.residues import Residues
 from tests.io.samples import (

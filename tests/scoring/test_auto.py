@@ -10,7 +10,7 @@ import decoygui
 from decoygui.columns import Better, Column, Role
 from decoygui.geometry.gdt import QUICK, similarities
 from decoygui.io.loading import read_structure
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.jobs.job import Job
 from decoygui.residues import Residues
 from decoygui.scoring import auto, shortlist, verdicts

@@ -9,7 +9,7 @@ from sklearn.base import clone
 import decoygui
 from decoygui.columns import Column, Role
 from decoygui.io.loading import read_structure
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.problems import Problem
 from decoygui.scoring.methods import METHODS, scorer_for

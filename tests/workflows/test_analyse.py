@@ -1,6 +1,7 @@
 import numpy as np
 
-from decoygui.workflows.rank import analyse, rank
+from decoygui.workflows.analyse import analyse
+from decoygui.workflows.rank import rank
 from decoygui.workflows.train import train
 from tests.hinges import two_hinge_pool
 

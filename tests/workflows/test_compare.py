@@ -5,18 +5,13 @@ import pandas as pd
 import pytest
 
 from decoygui.columns import Column, Role
-from decoygui.io.pdb import write_pdb
+from decoygui.geometry.native_match import NativeDoesNotMatch
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.residues import Residues
 from decoygui.scoring.consensus import Consensus
-from decoygui.workflows.compare import (
-    LABELS,
-    NativeDoesNotMatch,
-    NoNative,
-    compare,
-    describe_match,
-    set_native,
-)
+from decoygui.workflows.compare import compare, describe_match
 from decoygui.workflows.load import load
+from decoygui.workflows.natives import LABELS, NoNative, set_native
 from decoygui.workflows.select import select_residues
 from tests.geometry.structures import oligomer_pool, posed, residues_of
 from tests.pools import noisy_pool, pool_of, random_chain, random_sequence

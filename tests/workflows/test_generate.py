@@ -8,7 +8,7 @@ from decoygui.geometry.generation import forces
 from decoygui.geometry.generation.backbone import build, ideal_backbone, internal_coordinates
 from decoygui.io.loading import read_structure
 from decoygui.io.output import CannotWrite
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.workflows.generate import CannotGenerate
 
 NATIVE = decoygui.EXAMPLE_NATIVE

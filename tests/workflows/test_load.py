@@ -3,8 +3,9 @@ import pytest
 
 from decoygui.jobs.job import Job, Progress
 from decoygui.workflows.adding import add_models
-from decoygui.workflows.compare import LABELS, compare
+from decoygui.workflows.compare import compare
 from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
+from decoygui.workflows.natives import LABELS
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.select import BadSelection, select_residues
 from tests.io.samples import chain, pdb_text, write

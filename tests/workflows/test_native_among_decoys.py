@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from decoygui.io.sources import BadFile
-from decoygui.workflows.compare import LABELS, set_native
 from decoygui.workflows.load import load, load_all
+from decoygui.workflows.natives import LABELS, set_native
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.rank import rank
 from tests.io.samples import pdb_text, write

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from decoygui.gui.scorers import fit_panel
 from decoygui.gui.scorers.evaluate_panel import EvaluatePanel
 from decoygui.gui.scorers.fit_panel import FitPanel
-from decoygui.io.pdb import write_pdb
+from decoygui.io.pdb_writing import write_pdb
 from decoygui.scoring.fitted import open_scorer
 from decoygui.scoring.trainable import TRAINABLE
 from decoygui.workflows.fit import fit
