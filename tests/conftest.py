@@ -20,4 +20,4 @@ def real_data():
 @pytest.fixture(autouse=True)
 def _commands_train_here(monkeypatch):
     """A worker for each command would import TensorFlow again. tests/faults runs real ones."""
-    monkeypatch.setattr("decoygui.cli.terminal.Worker", lambda _: nullcontext())
+    monkeypatch.setattr("decoygui.cli.terminal.new_worker", nullcontext)

@@ -13,17 +13,17 @@ from decoygui.cli.inputs import load_inputs
 from decoygui.cli.output import deliver
 from decoygui.cli.terminal import terminal_job
 from decoygui.embedding.map_settings import MapSettings
-from decoygui.jobs.job import Job
 from decoygui.reports.formats import ARRAYS, PROJECT
 
 if TYPE_CHECKING:
+    from decoygui.jobs.job import Job
     from decoygui.pool import Pool
     from decoygui.workflows.maps import Map
 
 embedding_option = options.embedding("Use this autoencoder, instead of training one")
 
 
-def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: Job) -> "Map":
+def map_of(pool: "Pool", settings: MapSettings, embedding: Path | None, job: "Job") -> "Map":
     """A project's own autoencoder serves, unless the command asks for another."""
     model = None if embedding is None else decoygui.open_model(embedding)
     wants_another = options.is_given("latent") or options.is_given("seed")
@@ -61,7 +61,7 @@ def command(
     from decoygui.workflows.load import only_pool
     from decoygui.workflows.maps import code_table
 
-    with terminal_job() as job:
+    with terminal_job(keeps_model=True) as job:
         loaded = load_inputs(paths, job, native, scores, residues)
         pool = only_pool(loaded)
         others = load_inputs(place, job, native, (), residues).pools if place else []

@@ -1,13 +1,17 @@
 """The files that a command line names. A bad one is refused before any work is done."""
 
 import os
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
+from decoygui.cli.interrupts import stopping
 from decoygui.io.output import CannotWrite, require_writable
 from decoygui.reports import formats
+
+Name = TypeVar("Name", bound=Path | str)
 
 WRITTEN = "decoygui.written"  # where in the context the files to be written are listed
 
@@ -55,6 +59,18 @@ class Output(click.ParamType[Path | str]):
         except CannotWrite as problem:
             self.fail(str(problem), param, ctx)
         return Path(value)
+
+
+def destination(path: Name) -> Name:
+    """A new name if the training was cut short, so that nothing takes it for the finished file."""
+    if not stopping.is_set():
+        return path
+    marks = (f".stopped-{number}" for number in count(1))
+    if isinstance(path, str):  # a folder
+        names = (f"{Path(path).resolve()}{mark}/" for mark in marks)
+    else:
+        names = (f"{path.with_suffix('')}{mark}{path.suffix}" for mark in marks)
+    return type(path)(next(name for name in names if not os.path.lexists(name)))
 
 
 def _keep_apart(side: str, path: str, context: click.Context | None) -> None:

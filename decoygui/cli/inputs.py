@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING
 import click
 
 from decoygui.cli.files import WRITTEN
-from decoygui.jobs.job import Job, Notice
 from decoygui.reports.formats import TABLES
 
 if TYPE_CHECKING:
     from decoygui.io.loading import Loaded
+    from decoygui.jobs.job import Job
     from decoygui.pool import Pool
 
 
 def load_inputs(
     paths: Sequence[Path],
-    job: Job,
+    job: "Job",
     native: Path | str | None = None,
     scores: Sequence[Path] = (),
     residues: str | None = None,
     added: Sequence[Path] = (),
 ) -> "Loaded":
     """It holds at least one pool."""
+    from decoygui.jobs.job import Notice
     from decoygui.workflows.load import load_all, some_pools, tell_of
 
     loaded = load_all(paths, native, scores, residues, job, added)

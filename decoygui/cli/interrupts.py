@@ -13,6 +13,8 @@ _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM"
 
 # Libraries swallow the KeyboardInterrupt in their callbacks, so it also cancels the command's job.
 interrupted = threading.Event()
+has_model = threading.Event()  # while it is set, one Ctrl-C only sets `stopping`
+stopping = threading.Event()
 
 
 class Interrupted(click.ClickException):
@@ -25,6 +27,9 @@ def interruptible() -> Iterator[None]:
     report = sys.unraisablehook
 
     def interrupt(number: int, _: object) -> None:
+        if number == signal.SIGINT and has_model.is_set() and not stopping.is_set():
+            stopping.set()
+            return
         received.append(signal.Signals(number))
         interrupted.set()
         raise KeyboardInterrupt
@@ -39,6 +44,7 @@ def interruptible() -> Iterator[None]:
                 undo.callback(signal.signal, each, signal.signal(each, interrupt))
         undo.callback(setattr, sys, "unraisablehook", report)
         undo.callback(interrupted.clear)
+        undo.callback(stopping.clear)
         sys.unraisablehook = unless_interrupted
         try:
             yield
@@ -47,3 +53,5 @@ def interruptible() -> Iterator[None]:
                 raise
             cause = "Ctrl-C" if received[0] == signal.SIGINT else received[0].name
             raise Interrupted(f"Stopped by {cause}. No file is left half written.") from None
+        if stopping.is_set():
+            raise Interrupted("Stopped by Ctrl-C. These results come from the model so far.")

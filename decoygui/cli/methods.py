@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from decoygui.scoring.methods import METHODS, UnknownMethod, scorer_for
-from decoygui.scoring.trainable import TRAINABLE, is_trainable
 
 
 class Method(click.ParamType[str]):
@@ -18,6 +17,8 @@ class Method(click.ParamType[str]):
         self._or_trainable = or_trainable
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from decoygui.scoring.trainable import is_trainable
+
         method = str(value) if Path(value).is_file() else in_lower_case(value)
         try:
             if not (self._or_trainable and is_trainable(method)):
@@ -29,6 +30,8 @@ class Method(click.ParamType[str]):
 
 
 def in_lower_case(method: str) -> str:
+    from decoygui.scoring.trainable import TRAINABLE
+
     name, colon, rest = method.partition(":")
     is_ours = name.lower() in (*METHODS, *TRAINABLE, "column")
     return name.lower() + colon + rest if is_ours else method

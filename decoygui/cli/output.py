@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from decoygui.cli import options
+from decoygui.cli.files import destination
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.reports import formats
 from decoygui.reports.formats import ExportSettings
@@ -35,6 +36,7 @@ def deliver(
     from decoygui.workflows.export import export, export_codes
 
     def write(path: Path, table: "pd.DataFrame") -> None:
+        path = destination(path)
         if loaded is not None and path.suffix.lower() in formats.ARRAYS:
             export_codes(loaded.pools[0], path, embedding)
         elif loaded is not None and path.suffix.lower() == formats.PROJECT:
@@ -67,9 +69,10 @@ def deliver_pools(
         if not outputs:
             deliver(table_of(loaded.pools), [])
             return
+        paths = [destination(path) for path in outputs]
         with terminal_job() as job:
-            export(loaded, outputs, settings, job)
-        for path in outputs:
+            export(loaded, paths, settings, job)
+        for path in paths:
             tell(f"Wrote {path}")
 
     def write_residues() -> None:

@@ -13,7 +13,6 @@ from decoygui.cli.inputs import load_inputs
 from decoygui.cli.methods import Method
 from decoygui.cli.output import deliver_pools
 from decoygui.cli.terminal import terminal_job
-from decoygui.jobs.job import Notice
 from decoygui.jobs.settings import TaskSettings
 from decoygui.reports.formats import ExportSettings
 from decoygui.scoring.methods import CHOICES
@@ -52,13 +51,14 @@ def command(
     **chosen: Any,
 ) -> None:
     """The default method also trains an autoencoder, for each model's reconstruction error."""
+    from decoygui.jobs.job import Notice
     from decoygui.reports.order import NO_CONSENSUS, is_ranked_by_itself
     from decoygui.scoring.verdicts import verdicts
     from decoygui.workflows.analyse import trains_too
     from decoygui.workflows.rank_many import analyse_all
 
     model = None if embedding is None else decoygui.open_model(embedding)
-    with terminal_job(TaskSettings(scheduler, processes)) as job:
+    with terminal_job(TaskSettings(scheduler, processes), keeps_model=True) as job:
         loaded = load_inputs(paths, job, native, scores, residues, add)
         pools = loaded.pools
         if model is None and trains_too(pools[0], method):

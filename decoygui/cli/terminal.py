@@ -1,26 +1,43 @@
 """A job that reports to the terminal. Progress and notices go to standard error."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 import click
 
-from decoygui.cli.interrupts import interrupted
-from decoygui.jobs.compiling import Compiling, compiling_shown
-from decoygui.jobs.job import Job, Notice, Progress
-from decoygui.jobs.settings import TaskSettings
-from decoygui.jobs.worker import Worker
+from decoygui.cli import interrupts
+
+if TYPE_CHECKING:
+    from decoygui.jobs.job import Job
+    from decoygui.jobs.settings import TaskSettings
+    from decoygui.jobs.worker import Worker
 
 
 @contextmanager
-def terminal_job(tasks: TaskSettings | None = None) -> Iterator[Job]:
-    """A terminal gets a progress bar, and a log file gets one line for each stage."""
-    with _bar() if sys.stderr.isatty() else _log() as show, Worker(_warm_up) as worker:
-        job = Job(show, worker, tasks)
-        job.cancelled = interrupted
-        with compiling_shown(job):
-            yield job
+def terminal_job(tasks: "TaskSettings | None" = None, keeps_model: bool = False) -> Iterator["Job"]:
+    """With `keeps_model`, Ctrl-C after an autoencoder's first epoch acts as the window's Stop."""
+    from decoygui.cli.progress import display
+    from decoygui.jobs.compiling import compiling_shown
+    from decoygui.jobs.job import TRAINING, Job, Notice, Progress
+
+    def listen(event: object) -> None:
+        if interrupts.stopping.is_set():
+            if interrupts.has_model.is_set():
+                interrupts.has_model.clear()
+                show(Notice("Going on with the model so far. Press Ctrl-C again to discard it."))
+        elif keeps_model and isinstance(event, Progress) and event.stage == TRAINING and event.done:
+            interrupts.has_model.set()
+        show(event)
+
+    with display(tell) as show, new_worker() as worker:
+        job = Job(listen, worker, tasks)
+        job.cancelled, job.stopping = interrupts.interrupted, interrupts.stopping
+        try:
+            with compiling_shown(job):
+                yield job
+        finally:
+            interrupts.has_model.clear()
 
 
 def tell(text: str) -> None:
@@ -29,57 +46,13 @@ def tell(text: str) -> None:
         click.echo(text, err=True)
 
 
+def new_worker() -> "Worker":
+    from decoygui.jobs.worker import Worker
+
+    return Worker(_warm_up)
+
+
 def _warm_up() -> None:
     from decoygui.embedding.autoencoder import warm_up
 
     warm_up()
-
-
-@contextmanager
-def _bar() -> Iterator[Callable[[object], None]]:
-    from rich import progress
-    from rich.console import Console
-
-    bar = progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
-    compiling = bar.add_task("", total=None, visible=False)
-
-    def show(event: object) -> None:
-        if isinstance(event, Notice):
-            bar.console.print(event.text, markup=False, highlight=False)
-        elif isinstance(event, Compiling):
-            bar.update(compiling, description=event.text, visible=event.is_busy)
-        elif isinstance(event, Progress):
-            if event.done == 0 or not bar.task_ids[1:]:
-                for task in bar.task_ids[1:]:
-                    bar.remove_task(task)
-                bar.add_task(event.stage, total=event.total)
-            bar.update(bar.task_ids[1], description=event.stage, completed=event.done)
-
-    with bar:
-        yield show
-
-
-@contextmanager
-def _log() -> Iterator[Callable[[object], None]]:
-    is_told = False  # that this stage compiles
-
-    def show(event: object) -> None:
-        nonlocal is_told
-        if isinstance(event, Notice):
-            tell(event.text)
-        elif isinstance(event, Compiling) and not is_told:
-            tell(f"{event.text}...")
-            is_told = True
-        elif isinstance(event, Progress) and event.done == 0:
-            tell(f"{event.stage}...")
-            is_told = False
-
-    yield show

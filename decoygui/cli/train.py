@@ -9,15 +9,15 @@ import click
 
 import decoygui
 from decoygui.cli import options
-from decoygui.cli.files import Output
+from decoygui.cli.files import Output, destination
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.embedding.settings import TrainSettings
-from decoygui.jobs.job import Job
 from decoygui.reports.formats import ENCODER, PROJECT
 
 if TYPE_CHECKING:
     from decoygui.io.loading import Loaded
+    from decoygui.jobs.job import Job
     from decoygui.workflows.train import Training
 
 
@@ -41,18 +41,19 @@ def command(
 
     settings = TrainSettings(**chosen)
     settings.check()
-    with terminal_job() as job:
+    with terminal_job(keeps_model=True) as job:
         job.prepare_to_train()
         loaded = load_inputs(paths, job, residues=residues)
         training = decoygui.train(only_pool(loaded), settings, job)
         if output is not None:
+            output = destination(output)
             _save(training, loaded, output, job)
     if output is not None:
         tell(f"Wrote {output}")
     click.echo(json.dumps(_facts(training, settings), indent=2) if as_json else _summary(training))
 
 
-def _save(training: "Training", loaded: "Loaded", output: Path, job: Job) -> None:
+def _save(training: "Training", loaded: "Loaded", output: Path, job: "Job") -> None:
     if output.suffix.lower() == PROJECT:
         decoygui.save_project(replace(loaded, pools=[training.pool]), output, job=job)
     elif output.suffix == ENCODER:

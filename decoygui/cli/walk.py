@@ -7,6 +7,7 @@ import click
 
 from decoygui.cli import options
 from decoygui.cli.embed import embedding_option, map_of
+from decoygui.cli.files import destination
 from decoygui.cli.inputs import load_inputs
 from decoygui.cli.terminal import tell, terminal_job
 from decoygui.embedding.map_settings import MapSettings, WalkSettings, point_of
@@ -58,8 +59,9 @@ def command(
         settings.map = "pca"
     if not options.is_given("latent"):
         settings.latent = max(settings.latent, len(start) if start else route.axis)
-    with terminal_job() as job:
+    with terminal_job(keeps_model=True) as job:
         pool = only_pool(load_inputs(paths, job, native, (), residues))
         walked = walk(map_of(pool, settings, embedding, job), route, line, through, job)
+    output = destination(output)
     export_walk(walked, output)
     tell(f"{walked.title}: wrote {len(walked)} to {output}")

@@ -65,7 +65,7 @@ def assemble(
         residues,
     )
     lines = ScoreLines([model.scores[0] for model in models], [model.scores[1] for model in models])
-    columns = producer_columns(sources, lines, b_values, job)
+    columns = producer_columns(name, sources, lines, b_values, job)
     records = [model.record for model in models]
     imported = tuple(column.name for column in columns)
     originals = FileOriginals(records, [m.residues for m in models], sources, scratch, imported)

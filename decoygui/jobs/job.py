@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+TRAINING = "Training"  # the stage whose steps are an autoencoder's epochs
+
 
 class Cancelled(Exception):
     """Raised inside a job that the user has cancelled."""

@@ -71,6 +71,7 @@ def test_wrong_usage_exits_2_and_a_failure_exits_1(folder, tmp_path):
     ("arguments", "absent"),
     [
         (["--help"], ["numpy", "rich"]),
+        (["rank", "--help"], ["numpy", "rich", "logging", "multiprocessing"]),
         (["inspect", "{}"], []),
         (["compare", "{}", "--native", NATIVE], []),
         (["rank", "{}", "--method", "consensus"], []),

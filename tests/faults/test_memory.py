@@ -30,7 +30,7 @@ def test_the_ranking_survives_its_training(monkeypatch, training):
     from tests.faults import test_memory  # by the name under which the worker finds it
 
     expected = decoygui.table_of(decoygui.rank(decoygui.load("decoys")))
-    monkeypatch.setattr("decoygui.cli.terminal.Worker", lambda _: Worker())
+    monkeypatch.setattr("decoygui.cli.terminal.new_worker", Worker)
     monkeypatch.setattr(autoencoder, "_train", getattr(test_memory, training))
     result = run("rank decoys")
     table = pd.read_csv(io.StringIO(result.stdout))

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import decoygui
-from decoygui.jobs.job import Cancelled, Job, Progress
+from decoygui.cli import interrupts
+from decoygui.jobs.job import TRAINING, Cancelled, Job, Progress
 from decoygui.workflows import load
 from tests.faults.machine import last_words, litter, posix_only, run, started
 from tests.labelled import labelled_pools
@@ -88,6 +89,57 @@ def test_ctrl_c_at_any_stage_says_so_and_keeps_the_earlier_file(monkeypatch):
     del result
     gc.collect()
     assert not litter()
+
+
+@pytest.fixture
+def ctrl_c_at(monkeypatch):
+    """Press Ctrl-C as these epochs are heard of."""
+    publish = Job.publish
+
+    def press_at(*epochs):
+        def pressing(job, event):
+            publish(job, event)
+            is_heard = job.cancelled is interrupts.interrupted and isinstance(event, Progress)
+            for _ in range(epochs.count(event.done) if is_heard and event.stage == TRAINING else 0):
+                signal.raise_signal(signal.SIGINT)
+
+        monkeypatch.setattr(Job, "publish", pressing)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield press_at
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_keeps_the_model_so_far_and_replaces_no_file(ctrl_c_at):
+    earlier = [Path("a.model"), Path("a.stopped-1.model")]
+    for each in earlier:
+        each.write_text("earlier")
+    ctrl_c_at(2)
+    result = run("train decoys --epochs 1000 -o a.model")
+    assert (result.exit_code, "Wrote a.stopped-2.model" in result.stderr) == (1, True)
+    assert [each.read_text() for each in earlier] == ["earlier", "earlier"]
+    assert len(decoygui.open_model("a.stopped-2.model").history_) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "written"),
+    [
+        ("rank decoys -o a.csv -o a/", ["a.stopped-1", "a.stopped-1.csv"]),
+        ("embed decoys --map autoencoder -o a.npy", ["a.stopped-1.npy"]),
+        ("walk decoys --map autoencoder -o a.pdb", ["a.stopped-1.pdb"]),
+    ],
+)
+def test_ctrl_c_in_another_command_s_training_keeps_its_results(ctrl_c_at, line, written):
+    ctrl_c_at(2)
+    assert run(line).exit_code == 1
+    assert sorted(map(str, Path().glob("a*"))) == written
+
+
+@pytest.mark.parametrize("epochs", [[0], [2, 2]])
+def test_ctrl_c_before_the_first_epoch_or_twice_writes_nothing(ctrl_c_at, epochs):
+    ctrl_c_at(*epochs)
+    assert run("train decoys --epochs 1000 -o a.model").exit_code == 1
+    assert not list(Path().glob("a*"))
 
 
 @pytest.mark.parametrize("disguise", [None, ImportError])

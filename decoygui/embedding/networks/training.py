@@ -14,7 +14,7 @@ from decoygui.embedding.lesson import Learned, Lesson
 from decoygui.embedding.networks.inference import BLOCK, decode, encode
 from decoygui.embedding.networks.steps import BETA_1, BETA_2, State, Terms, compiled_steps
 from decoygui.embedding.weights import flat
-from decoygui.jobs.job import Job
+from decoygui.jobs.job import TRAINING, Job
 
 _LONGEST_RUN = 32  # steps between two looks at Stop and Cancel...
 _RUN_PRODUCTS = 2_000_000_000  # ...or fewer, to keep weights times decoys under this
@@ -27,7 +27,7 @@ _ORTHOGONALITY = 1.0  # the penalty's weight, against the targets' mean square
 
 def train(lesson: Lesson, job: Job) -> tuple[Learned, list[Epoch]]:
     recipe, trainer, reporter = lesson.recipe, _Trainer(lesson), _Reporter(lesson, job)
-    job.stage("Training", recipe.epochs)
+    job.stage(TRAINING, recipe.epochs)
     kept, kept_at = trainer.learned(), 0
     untrained = lowest = _mse(kept, lesson.validation)
     for number in range(1, recipe.epochs + 1):

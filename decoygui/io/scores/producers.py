@@ -24,7 +24,7 @@ _Line = tuple[bytes, bytes]  # a header and the values under it
 
 
 def producer_columns(
-    sources: Sources, lines: ScoreLines, b_values: Floats | None, job: Job
+    pool_name: str, sources: Sources, lines: ScoreLines, b_values: Floats | None, job: Job
 ) -> list[Column]:
     """Whole-model and per-residue columns. `b_values` is (models, residues), NaN where absent."""
     rows_under = _rows_under_tables(sources)
@@ -34,7 +34,7 @@ def producer_columns(
         if isinstance(table, dict):
             listed = _listed_lines(sources, path, table, rows_under[path]) | listed
     columns = [
-        *_rosetta_columns(lines, listed, job),
+        *_rosetta_columns(pool_name, lines, listed, job),
         *confidence_columns(sources, lines.headers, b_values, job),
     ]
     for path, table in tables.items():
@@ -82,10 +82,12 @@ def _listed_lines(
     }
 
 
-def _rosetta_columns(own: ScoreLines, listed: dict[int, _Line], job: Job) -> list[Column]:
+def _rosetta_columns(
+    pool_name: str, own: ScoreLines, listed: dict[int, _Line], job: Job
+) -> list[Column]:
     """A model's own scores hold. A score file's line adds to them if it has the same total."""
     if not listed:
-        return line_columns(own, job)
+        return line_columns(own, pool_name, job)
 
     headers, values = list(own.headers), list(own.values)
     more_headers, more_values = [b""] * len(headers), [b""] * len(headers)
@@ -94,8 +96,10 @@ def _rosetta_columns(own: ScoreLines, listed: dict[int, _Line], job: Job) -> lis
             headers[row], values[row] = line
         elif np.isclose(total_of(values[row]), total_of(line[1]), rtol=1e-5, atol=0.01):
             more_headers[row], more_values[row] = line
-    columns = {each.name: each for each in line_columns(ScoreLines(headers, values), job)}
-    for column in line_columns(ScoreLines(more_headers, more_values), Silent(job)):
+    columns = {
+        each.name: each for each in line_columns(ScoreLines(headers, values), pool_name, job)
+    }
+    for column in line_columns(ScoreLines(more_headers, more_values), pool_name, Silent(job)):
         if column.name.startswith(TOTAL):
             continue
         first = columns.setdefault(column.name, column)

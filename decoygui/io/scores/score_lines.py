@@ -51,8 +51,8 @@ def total_of(line: bytes) -> float:
     return _number(fields[1]) if len(fields) > 1 else np.nan
 
 
-def line_columns(lines: ScoreLines, job: Job) -> list[Column]:
-    """One column for each field, and one total for each energy function."""
+def line_columns(lines: ScoreLines, subject: str, job: Job) -> list[Column]:
+    """One column for each field, and one total for each energy function. Notices name `subject`."""
     rows_under: dict[bytes, list[int]] = defaultdict(list)
     for row, (header, values) in enumerate(zip(lines.headers, lines.values, strict=True)):
         if values:
@@ -69,8 +69,8 @@ def line_columns(lines: ScoreLines, job: Job) -> list[Column]:
         names = ", ".join(totals.values())
         job.publish(
             SeveralEnergyFunctions(
-                f"Rosetta's totals come under {len(totals)} different SCORE headers and cannot "
-                f"be compared, so each has its own column: {names}."
+                f"{subject}: Rosetta's totals come under {len(totals)} different SCORE headers and "
+                f"cannot be compared, so each has its own column: {names}."
             )
         )
     return sorted(columns.values(), key=lambda column: column.name not in totals.values())

@@ -77,8 +77,12 @@ def _join_score_file(matcher: Matcher, data: bytes) -> list[list[Column]]:
     if all(matcher.index.find(tag)[0] < 0 for tag in tags):
         tags = [tag.removesuffix("_0001") for tag in tags]  # which Rosetta adds when it rescores
     rows = matcher.rows_of_models(tags, found.__getitem__)
-    headers, values = zip(*(found[row] if row >= 0 else (b"", b"") for row in rows), strict=True)
-    return matcher.by_pool(line_columns(ScoreLines(headers, values), matcher.job), rows)
+    columns = []
+    for pool, part in zip(matcher.pools, np.split(rows, matcher.starts[1:-1]), strict=True):
+        lines = zip(*(found[row] if row >= 0 else (b"", b"") for row in part), strict=True)
+        subject = f"{pool.name}, from {matcher.path.name}"
+        columns.append(line_columns(ScoreLines(*lines), subject, matcher.job))
+    return columns
 
 
 def _join_estimates(matcher: Matcher, data: bytes) -> list[list[Column]]:

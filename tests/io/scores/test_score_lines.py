@@ -25,7 +25,7 @@ rms 3.5
 def columns_of(text, job=None):
     found = read_score_file(text if isinstance(text, bytes) else text.encode()).values()
     lines = ScoreLines([header for header, _ in found], [line for _, line in found])
-    return {column.name: column for column in line_columns(lines, job or Job())}
+    return {column.name: column for column in line_columns(lines, "run", job or Job())}
 
 
 def test_the_total_is_a_score_and_what_needed_the_native_is_a_label():
@@ -53,6 +53,7 @@ def test_totals_of_different_energy_functions_do_not_share_a_column():
     assert_array_equal(columns["rosetta_score"].values, [1, np.nan, 3])
     assert_array_equal(columns["rosetta_score_2"].values, [np.nan, 2, np.nan])
     assert [type(each) for each in notices] == [SeveralEnergyFunctions]
+    assert notices[0].text.startswith("run: ")
 
 
 def test_a_ragged_row_gives_its_total_and_nothing_under_a_wrong_name():
@@ -82,7 +83,9 @@ def test_garbled_scores_never_crash(place, length, noise):
     footer = ENERGY_TABLE.encode()
     header, values = score_line(footer[:place] + noise + footer[place:])
     assert len({len(column.values) for column in columns.values()}) <= 1
-    assert all(len(c.values) == 1 for c in line_columns(ScoreLines([header], [values]), Job()))
+    assert all(
+        len(c.values) == 1 for c in line_columns(ScoreLines([header], [values]), "run", Job())
+    )
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

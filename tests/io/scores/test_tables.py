@@ -235,3 +235,12 @@ def test_real_labels_and_peers(real_data):
     assert set(pool.without_labels().columns) >= {"RW", "RWplus", "GOAP", "DFIRE", "VoroMQA"}
     assert not set(pool.without_labels().columns) & {"gdt_ha", "tm_score", "rmsd", "matched"}
     assert (pool.column("DFIRE").better, notices) == (Better.LOWER, [])
+
+
+def test_a_score_file_s_energy_functions_are_told_apart_within_each_pool(join):
+    text = "SCORE: score description\nSCORE: 1 a\nSCORE: 2 b\n"
+    text += "SCORE: score vdw description\nSCORE: 3 0 c\nSCORE: 4 0 d\n"
+    one, mixed, other = join(text, named("a"), named("b", "c", name="mixed"), named("d", name="x"))
+    assert (*one["rosetta_score"], *other["rosetta_score"]) == (1, 4)
+    assert by_model(mixed, "rosetta_score_2") == {"c": 3}
+    assert [each.text.partition(":")[0] for each in join.notices] == ["mixed, from table.csv"]
