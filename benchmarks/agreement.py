@@ -1,19 +1,14 @@
 """How closely the labels follow truth.tsv, and the consensus estimate its exact form.
 
-By default the exact consensus is taken for every eighth Rosetta decoy, each against the whole pool.
-With ``all`` it is taken for all of them, which needs about four minutes of one core.
+The exact consensus of the Rosetta pool takes about three minutes of one core.
 """
-
-import sys
 
 import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
 from benchmarks.timing import REAL_DATA
-from decoygui.geometry.gdt import similarities
 from decoygui.jobs.job import Job
-from decoygui.jobs.threads import spread
 from decoygui.scoring.consensus import Consensus
 from decoygui.scoring.consensus_estimate import Plan, estimate
 from decoygui.workflows.load import load
@@ -40,24 +35,15 @@ def labels() -> None:
         )
 
 
-def consensus(uses_all: bool) -> None:
+def consensus() -> None:
     pool = load(POOLS / "rosetta" / "brd4_1py6A" / "models.tar.xz")
-    rows = np.arange(0, len(pool), 1 if uses_all else 8)
-    others = pool.ca[pool.distinct], pool.mask[pool.distinct], len(pool.residues)
-
-    def exactly(part: slice) -> np.ndarray:
-        return similarities(pool.ca[rows[part]], pool.mask[rows[part]], *others).gdt_ts.mean(axis=1)
-
-    if uses_all:
-        exact = Consensus(exact=True).predict(pool).score
-    else:
-        exact = np.concatenate(spread(exactly, len(rows), 4, Job()))
-    count, places = len(pool.distinct), np.searchsorted(pool.distinct, pool.first_copy[rows])
+    exact = Consensus(exact=True).predict(pool).score[pool.distinct]
+    count = len(exact)
     for size in 60_000, count:
         plan = Plan.of(size, len(pool.residues))
-        found = estimate(pool, plan, Job())[0][places]
-        is_outside = ~np.isin(places, plan.sampled(count))  # as nearly all of a large pool are
-        for name, kept in ("all", np.ones(len(rows), bool)), ("outside the sample", is_outside):
+        found = estimate(pool, plan, Job())[0]
+        is_outside = ~np.isin(np.arange(count), plan.sampled(count))  # like most of a large pool
+        for name, kept in ("all", np.ones(count, bool)), ("outside the sample", is_outside):
             spearman = spearmanr(found[kept], exact[kept]).statistic
             print(
                 f"Consensus as for {size:,} decoys, on {kept.sum()} Rosetta decoys ({name}): "
@@ -68,4 +54,4 @@ def consensus(uses_all: bool) -> None:
 
 if __name__ == "__main__":
     labels()
-    consensus("all" in sys.argv[1:])
+    consensus()
