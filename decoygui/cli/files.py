@@ -44,6 +44,7 @@ class Output(click.ParamType[Path | str]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """A `Path`, or text for a folder, whose closing slash a `Path` would lose."""
         require_writable(value)
+        _keep_to_one_option(value, param)
         is_project = self._takes_project and Path(value).suffix.lower() == formats.PROJECT
         if not is_project:
             _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
@@ -71,6 +72,12 @@ def destination(path: Name) -> Name:
     else:
         names = (f"{path.with_suffix('')}{mark}{path.suffix}" for mark in marks)
     return type(path)(next(name for name in names if not os.path.lexists(name)))
+
+
+def _keep_to_one_option(path: str, option: click.Parameter | None) -> None:
+    meta = click.get_current_context().meta
+    if meta.setdefault(f"output {Path(path).resolve()}", option) is not option:
+        raise click.BadParameter(f"{path} is named for two different results. Give each its own.")
 
 
 def _keep_apart(side: str, path: str, context: click.Context | None) -> None:

@@ -1,7 +1,7 @@
 """From files, folders and archives to pools."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from decoygui.jobs.job import Job
 from decoygui.pool import Pool
 from decoygui.residues import Residues
 
-__all__ = ["Loaded", "Skipped", "extend_pool", "first_model", "read_pools", "read_structure"]
+__all__ = ["Loaded", "Skipped", "extend_pool", "models_in", "read_pools", "read_structure"]
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -70,18 +70,22 @@ def extend_pool(pool: Pool, paths: Paths, job: Job) -> Loaded:
 
 def read_structure(path: str | os.PathLike[str]) -> tuple[Residues, Floats]:
     """The protein residues of a file's first model, and their (residues, ATOM_SLOTS, 3) atoms."""
-    model = first_model(path)
-    return model.residues, model.record.atoms()
+    model, atoms = next(models_in(path))
+    return model.residues, atoms
 
 
-def first_model(path: str | os.PathLike[str]) -> Model:
-    """A folder or an archive will do if only one of its files holds models."""
+def models_in(path: str | os.PathLike[str]) -> Iterator[tuple[Model, Floats]]:
+    """One file's models, each with its atoms, as what was unpacked for them is gone afterwards.
+
+    A folder or an archive will do if only one of its files holds models.
+    """
     reading = _read([path], Job())
     if not reading.models:
         raise BadFile(f"Cannot use {path} as a structure. {reading.skipped[0].reason}")
     if (count := len({model.record.source.path for model in reading.models})) > 1:
         raise BadFile(f"{path} holds {count:,} structure files. Give the one that you mean.")
-    return reading.models[0]
+    for model in reading.models:
+        yield model, model.record.atoms()
 
 
 def _read(paths: Paths, job: Job) -> Reading:

@@ -1,5 +1,6 @@
 """Handing each file to its reader, and gathering what they find."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -172,6 +173,8 @@ def _without_models(source: Source, head: bytes, is_named: bool) -> list[_Found]
         return [_Neighbour(source, False)]
     if not head.strip():
         raise BadFile("It is empty.")
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # as PowerShell's > writes it
+        raise BadFile("It is UTF-16 text. Save it as UTF-8.")
     if b"\0" in head:
         raise BadFile("It is a binary file, of no kind that holds structures.")
     raise BadFile(_NO_MODELS)

@@ -1,6 +1,7 @@
 """One whole structure, from a file of its own or from among a pool's models."""
 
 import os
+import re
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,10 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from decoygui.arrays import Floats
-from decoygui.io.loading import first_model
+from decoygui.io.loading import models_in
 from decoygui.io.models import Origin
 from decoygui.pool import Pool
 from decoygui.residues import Residues
+
+_ASSEMBLY = re.compile(r"\.pdb\d+(\.gz)?$", re.IGNORECASE)  # as the wwPDB names them
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +27,24 @@ class Structure:
 
 
 def structure_in(path: str | os.PathLike[str]) -> Structure:
-    model, file = first_model(path), Path(path).absolute()
-    is_experimental = model.origin == Origin.EXPERIMENTAL
-    return Structure(file.name, model.residues, model.record.atoms(), is_experimental, (file,))
+    """The first model, or all of an assembly, whose models are the copies of its chains."""
+    file, models = Path(path).absolute(), models_in(path)
+    model, atoms = next(models)
+    residues = model.residues
+    if _ASSEMBLY.search(file.name):
+        for number, (copy, more) in enumerate(models, 2):
+            residues, atoms = _with_copy(residues, copy.residues, number), np.vstack([atoms, more])
+    return Structure(file.name, residues, atoms, model.origin == Origin.EXPERIMENTAL, (file,))
+
+
+def _with_copy(residues: Residues, copy: Residues, number: int) -> Residues:
+    """Its chains are named as in the wwPDB's mmCIF assemblies: A-2."""
+    return Residues(
+        residues.sequence + copy.sequence,
+        np.append(residues.chains, copy.chains + f"-{number}"),
+        np.append(residues.numbers, copy.numbers),
+        np.append(residues.insertions, copy.insertions),
+    )
 
 
 def structure_of(pool: Pool, name: str) -> Structure:

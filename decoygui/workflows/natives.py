@@ -35,6 +35,10 @@ class NativeLeftTheDecoys(Notice):
     pass
 
 
+class ChainsNotMeasured(Notice):
+    pass
+
+
 class PoolWithoutNative(Notice):
     pass
 
@@ -49,6 +53,12 @@ def set_native(
     job = job or Job()
     job.stage("Matching the native")
     structure = native if isinstance(native, Structure) else find_native([pool], native)
+    pool = _with_native(pool, structure, job)
+    _tell_of_missing_chains([pool], job)
+    return pool
+
+
+def _with_native(pool: Pool, structure: Structure, job: Job) -> Pool:
     found = match_native(pool, structure.name, structure.residues, structure.atoms)
     if pool.native is not None:
         pool = replace(
@@ -84,18 +94,33 @@ def set_natives(pools: Sequence[Pool], native: str | os.PathLike[str], job: Job)
     def match(pool: Pool, job: Job) -> tuple[Pool, Structure]:
         has_own = len(pools) > 1 and isinstance(native, str) and native in pool.models
         own = find_native([pool], native) if has_own else shared  # targets can share that name
-        return set_native(pool, own, job), own
+        return _with_native(pool, own, job), own
 
     matched, mismatches = passing_over(NativeDoesNotMatch, match, pools, "Matching the native", job)
     if mismatches:
         text = f"{native} does not match {len(mismatches):,} of the pools, so they get no labels."
         job.publish(PoolWithoutNative(text))
 
+    _tell_of_missing_chains([pool for pool, _ in matched.values()], job)
+
     lone = [old for old, (new, own) in matched.items() if _holds_only(new, own)]
     gone = lone if len(lone) < len(matched) else []
     for pool in gone:
         job.publish(_leaving(pool, np.ones(len(pool), bool)))
     return [matched[pool][0] if pool in matched else pool for pool in pools if pool not in gone]
+
+
+def _tell_of_missing_chains(pools: Sequence[Pool], job: Job) -> None:
+    """Once, as a design run has thousands of pools."""
+    for pool in pools:
+        native, spans = pool.native, pool.residues.chain_spans()
+        if native and (count := sum(not native.mask[span].any() for span in spans)):
+            text = (
+                f"{native.name} lacks {count} of the {len(spans)} chains of {pool.name}, so the "
+                "labels do not judge the whole complex. For that, give a native with every chain."
+            )
+            job.publish(ChainsNotMeasured(text))
+            return
 
 
 def _is_native(pool: Pool, structure: Structure, found: Native) -> Bools:

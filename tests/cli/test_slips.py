@@ -33,6 +33,7 @@ def table(line):
         ("walk decoys -o walk.csv", ".pdb"),
         ("train decoys -o codes.csv", "another format"),
         ("fit decoys -o a.decoyproj", "another format"),
+        ("rank decoys -o a.csv --per-residue ./a.csv", "two different results"),
         ("rank decoys -o best", "/ for a folder"),
     ],
 )

@@ -134,6 +134,7 @@ def test_bad_files_are_listed_with_their_reasons_and_the_rest_loads(tmp_path):
         "water.pdb": atom("O", "HOH", 1, (0, 0, 0)),
         "empty.pdb": "",
         "binary.pdb": bytes(range(256)),
+        "wide.pdb": TEXT.encode("utf-16"),
         "words.pdb": "The job failed.\n",
     }
     loaded = load(tmp_path, files)
@@ -143,7 +144,7 @@ def test_bad_files_are_listed_with_their_reasons_and_the_rest_loads(tmp_path):
     assert found["nan.pdb"] == found["stars.pdb"] == NOT_NUMBERS
     assert found["water.pdb"] == NO_PROTEIN
     assert "empty" in found["empty.pdb"] and "binary" in found["binary.pdb"]
-    assert "no coordinates" in found["words.pdb"]
+    assert "no coordinates" in found["words.pdb"] and "UTF-16" in found["wide.pdb"]
     with pytest.raises(BadFile, match=r"cut\.pdb"):
         read_structure(tmp_path / "cut.pdb")
 

@@ -1,4 +1,7 @@
+import gzip
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,15 +9,18 @@ import pytest
 
 from decoygui.columns import Column, Role
 from decoygui.geometry.native_match import NativeDoesNotMatch
+from decoygui.io.loading import read_structure
 from decoygui.io.pdb_writing import write_pdb
+from decoygui.jobs.job import Job
 from decoygui.residues import Residues
 from decoygui.scoring.consensus import Consensus
 from decoygui.workflows.compare import compare, describe_match
 from decoygui.workflows.load import load
-from decoygui.workflows.natives import LABELS, NoNative, set_native
+from decoygui.workflows.natives import LABELS, ChainsNotMeasured, NoNative, set_native
 from decoygui.workflows.select import select_residues
 from tests.geometry.structures import oligomer_pool, posed, residues_of
 from tests.pools import noisy_pool, pool_of, random_chain, random_sequence
+from tests.ubiquitin import PATH as UBIQUITIN
 
 SEQUENCE, CHAIN = random_sequence(40), random_chain(40)
 
@@ -35,6 +41,32 @@ def test_the_native_in_another_pose_is_perfect_and_its_mirror_image_is_not(nativ
     assert [pool[name][0] for name in LABELS] == pytest.approx([0, 1, 1, 1, 1], abs=2e-3)
     assert pool["rmsd"][1] > 3 and pool["gdt_ts"][1] < 0.7
     assert {column.role for column in pool.columns.values()} == {Role.LABEL}
+
+
+@pytest.mark.parametrize("packing", ["gzip", "zip", "xztar"])
+def test_a_packed_native_is_the_plain_one(tmp_path, packing):
+    packed = tmp_path / "pdb1ubq.ent.gz"
+    packed.write_bytes(gzip.compress(Path(UBIQUITIN).read_bytes()))
+    if packing != "gzip":
+        packed = shutil.make_archive(tmp_path / "native", packing, tmp_path, packed.name)
+    assert load(UBIQUITIN, native=packed)["gdt_ts"] == pytest.approx([1])
+    np.testing.assert_array_equal(read_structure(packed)[1], read_structure(UBIQUITIN)[1])
+
+
+@pytest.mark.parametrize(("name", "is_whole"), [("1ubq.pdb1", True), ("ensemble.pdb", False)])
+def test_an_assembly_s_models_are_its_chains_and_a_missing_chain_is_told(tmp_path, name, is_whole):
+    lines = [line for line in Path(UBIQUITIN).read_text().splitlines(True) if line[:4] == "ATOM"]
+    near, far = (
+        "".join(f"{line[:30]}{float(line[30:38]) + shift:8.3f}{line[38:]}" for line in lines)
+        for shift in (30, 230)
+    )
+    first = "".join(lines)
+    (tmp_path / name).write_text(f"MODEL 1\n{first}ENDMDL\nMODEL 2\n{near}ENDMDL\n")
+    (tmp_path / "apart.pdb").write_text(f"{first}TER\n{far}")
+    heard = []
+    pool = load(tmp_path / "apart.pdb", native=tmp_path / name, job=Job(heard.append))
+    assert pool["gdt_ts"] == pytest.approx([0.5 if is_whole else 1])
+    assert any(isinstance(each, ChainsNotMeasured) for each in heard) != is_whole
 
 
 def test_the_natives_length_counts_its_tag_but_not_its_gap_or_other_chains(native_file):
