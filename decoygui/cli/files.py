@@ -14,6 +14,7 @@ from decoygui.reports import formats
 Name = TypeVar("Name", bound=Path | str)
 
 WRITTEN = "decoygui.written"  # where in the context the files to be written are listed
+PROJECTS = "decoygui.projects"  # and the projects, which may be saved over themselves
 
 
 class _Input(click.Path):
@@ -47,8 +48,9 @@ class Output(click.ParamType[Path | str]):
         _keep_to_one_option(value, param)
         is_project = self._takes_project and Path(value).suffix.lower() == formats.PROJECT
         if not is_project:
-            _keep_apart("outputs", value, ctx)  # only a project may be saved over itself
-            click.get_current_context().meta.setdefault(WRITTEN, []).append(value)
+            _keep_apart("outputs", value, ctx)
+        meta = click.get_current_context().meta
+        meta.setdefault(PROJECTS if is_project else WRITTEN, []).append(value)
         if not self._endings:
             if (ending := Path(value).suffix.lower()) in formats.FOR_POOLS and not is_project:
                 self.fail(f"{ending} is another format. Give it an ending of its own.", param, ctx)

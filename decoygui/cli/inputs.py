@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from decoygui.cli.files import WRITTEN
+from decoygui.cli.files import PROJECTS, WRITTEN
 from decoygui.reports.formats import TABLES
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def load_inputs(
     from decoygui.jobs.job import Notice
     from decoygui.workflows.load import load_all, some_pools, tell_of
 
+    _keep_marks(job)
     loaded = load_all(paths, native, scores, residues, job, added)
     keep_from_outputs(some_pools(loaded))
     tell_of(loaded, job)
@@ -44,3 +45,13 @@ def keep_from_outputs(pools: Sequence["Pool"]) -> None:
 
     for path in click.get_current_context().meta.get(WRITTEN, ()):
         refuse_inputs(path, pools)
+
+
+def _keep_marks(job: "Job") -> None:
+    """A command that is run again must not wipe out what the user has done since."""
+    context = click.get_current_context()
+    for path in map(Path, context.meta.pop(PROJECTS, ())):
+        if path.is_file() and not any(map(path.samefile, context.params["paths"])):
+            from decoygui.workflows.projects import refuse_marked
+
+            refuse_marked(path, job)

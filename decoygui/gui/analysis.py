@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from decoygui.arrays import Floats, Ints
 from decoygui.geometry.cluster_settings import RMSD, ClusterSettings
 from decoygui.gui.command_lines import SAVED_MODEL, options_for
+from decoygui.gui.exporting import marked
 from decoygui.gui.many_pools import submit_for_each
 from decoygui.gui.open_pool import OpenPool, Result
 from decoygui.gui.request import Request, Status
@@ -116,7 +119,7 @@ def train(bench: Workbench, entry: OpenPool, automatic: bool = False) -> None:
 
 
 def select_best_five(bench: Workbench, entry: OpenPool) -> None:
-    pool = entry.pool
+    pool = marked(entry.pool, entry.flags, entry.notes, np.arange(len(entry.pool)))
 
     def work(job: Job) -> Ints:
         from decoygui.workflows.cluster import best_distinct

@@ -34,6 +34,8 @@ _MOST_STRETCHES = 8
 def answer(pool: Pool, picks: Ints, possible_native: str | None) -> list[Block]:
     method = title_of(method_of(pool))
     if not len(picks):
+        if np.isfinite(pool["score"]).any():
+            return [Text("Every model that has a score is rejected.", "warning")]
         return [Text(f"No model could be scored by {method}. Rank by another method.", "warning")]
     blocks: list[Block] = [Text(f"The top pick by {method} is {pool.models[picks[0]]}.", "answer")]
     blocks += [Text(text, "warning") for text in cautions(pool)]

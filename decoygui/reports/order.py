@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from decoygui.arrays import Ints
+from decoygui.arrays import Floats, Ints
 from decoygui.pool import Pool
 from decoygui.problems import Problem
 from decoygui.scoring.methods import METHODS
@@ -43,10 +43,16 @@ def in_order(pools: Sequence[Pool]) -> list[Pool]:
     return [pool for _, alike in groupby(pools, len) for pool in sorted(alike, key=shortfall)]
 
 
+def eligible_scores(pool: Pool) -> Floats:
+    """The scores, with none for a model that the user has rejected or for its copies."""
+    rejected = pool.first_copy[pool["flag"] == "rejected"] if "flag" in pool.columns else []
+    return np.where(np.isin(pool.first_copy, rejected), np.nan, pool["score"])
+
+
 def top_rows(pool: Pool, count: int) -> Ints:
-    """The best models that have a score. A copy of a better one is passed over."""
+    """The best eligible models. A copy of a better one is passed over."""
     rows = best_first(pool)
-    rows = rows[~np.isnan(pool["score"][rows])]
+    rows = rows[~np.isnan(eligible_scores(pool)[rows])]
     firsts = np.unique(pool.first_copy[rows], return_index=True)[1]
     return np.asarray(rows[np.sort(firsts)[:count]])
 

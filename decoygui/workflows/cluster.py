@@ -17,6 +17,7 @@ from decoygui.geometry.rmsd_clusters import RADII, rmsd_clusters, rmsd_distances
 from decoygui.jobs.job import Job, Notice
 from decoygui.pool import Pool
 from decoygui.problems import Problem
+from decoygui.reports.order import eligible_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,9 +101,9 @@ def best_distinct(
     """The rows of the best decoys by `score` that are over `radius` angstroms of RMSD apart.
 
     With no radius, one is chosen from the pool, and shrinks until there are enough. Copies are
-    never both taken, so there can be fewer than `count`.
+    never both taken, nor rejected models, so there can be fewer than `count`.
     """
-    scores, job = pool["score"], job or Job()
+    scores, job = eligible_scores(pool), job or Job()
     ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
     between = rmsd_distances(pool, job)
     job.stage("Finding the best distinct models")

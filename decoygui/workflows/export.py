@@ -137,7 +137,7 @@ def _write_chosen(
 ) -> None:
     chosen = [(pool, rows) for pool in pools if len(rows := chosen_rows(pool, settings, job))]
     if not chosen:
-        state = "is flagged" if settings.choose == "flagged" else "has a score"
+        state = "is flagged" if settings.choose == "flagged" else "has a score and is not rejected"
         raise NothingChosen(f"No model {state}, so there is nothing to write to {path}.")
     job.stage(f"Writing {path.name}", sum(len(rows) for _, rows in chosen))
     if ending == formats.FOLDER:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,7 @@ from decoygui.io.project.archive import BadProject, reading
 from decoygui.io.project.file import project_in, write_project
 from decoygui.io.project.journal import Journal, journal_files, project_in_journal
 from decoygui.io.project.opening import ENDING, is_project
-from decoygui.io.project.project import Project, as_project
+from decoygui.io.project.project import MARKS, Project, as_project
 from decoygui.io.saved import BadSavedFile, Saved
 from decoygui.jobs.job import Job
 from decoygui.pool import Pool
@@ -63,6 +64,17 @@ def open_project(path: str | os.PathLike[str], job: Job | None = None) -> Projec
     job.stage(f"Opening {Path(path).name}")
     with reading([Path(path)], job) as reader:
         return _with_makers(project_in(reader, Path(path)), _restored)
+
+
+def refuse_marked(path: Path, job: Job) -> None:
+    """Raise if replacing this project would lose flags or notes, which nothing can make again."""
+    with suppress(BadProject):
+        pools = open_project(path, job).pools
+        if any(any(pool[name]) for pool in pools for name in MARKS if name in pool.columns):
+            raise CannotWrite(
+                f"{path} has flags or notes that would be lost. Give it as the input to keep "
+                "them, write to another file, or delete it."
+            )
 
 
 def open_model(path: str | os.PathLike[str]) -> Autoencoder:

@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from decoygui import load, save_project
 from tests.faults.machine import run
-from tests.projects import write_decoys
+from tests.projects import with_marks, write_decoys
 
 
 @pytest.fixture(autouse=True)
@@ -80,3 +81,13 @@ def test_cluster_keeps_a_projects_ranking_and_map():
     run("embed a.decoyproj --map isomap -o a.decoyproj")
     clustered = table("cluster a.decoyproj --space isomap")
     assert clustered["score"].equals(table("rank decoys --method dfire")["score"])
+
+
+def test_running_a_command_again_does_not_wipe_out_flags_and_notes():
+    line = "rank decoys --method consensus -o work.decoyproj"
+    assert run(line).exit_code == run(line).exit_code == 0
+    save_project(with_marks(load("work.decoyproj"), notes={2: "mine"}), "work.decoyproj")
+    result = run(line)
+    assert (result.exit_code, "flags or notes" in result.stderr) == (1, True)
+    assert run(line.replace("decoys", "./work.decoyproj")).exit_code == 0
+    assert load("work.decoyproj")["note"][2] == "mine"

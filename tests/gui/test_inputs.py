@@ -165,6 +165,15 @@ def test_the_best_five_are_selected_and_exported(opened, tmp_path, finish):
     assert len(shown) == 5
 
 
+def test_the_best_five_pass_over_a_rejected_model(opened, finish):
+    state = opened.bench.state
+    state.select(best := state.top_rows(1))
+    press(opened, "X")
+    press(opened, "B")
+    finish(opened.bench)
+    assert state.current.selected.sum() == 5 and not state.current.selected[best].any()
+
+
 def test_clusters_and_neighbours_share_the_selection(qtbot, opened, finish):
     state, clusters = opened.bench.state, panel(opened, "Clusters")
     qtbot.keyClicks(clusters.radius, "2,5")

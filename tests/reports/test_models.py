@@ -30,6 +30,19 @@ def with_quality(pool, name="plddt", full=100):
     return pool.with_columns(Column(name, values, Role.SCORE))
 
 
+@pytest.mark.parametrize("choose", ["top", "distinct"])
+def test_a_rejected_model_is_not_chosen_and_nor_is_its_copy(choose):
+    pool = noisy_pool(3, 20).take([0, 0, 1, 2])
+    pool = pool.with_columns(
+        Column("rank", np.arange(1, 5), Role.DETAIL),
+        Column("score", np.array([0.9, 0.9, 0.8, 0.7]), Role.SCORE),
+        Column("duplicate_of", np.array(["", "first", "", ""], object), Role.DETAIL),
+        Column("flag", np.array(["rejected", "", "", ""], object), Role.DETAIL),
+    )
+    pool = replace(pool, models=np.array(["first", "copy", "b", "c"], object))
+    assert list(chosen_rows(pool, ExportSettings(choose=choose, count=2))) == [2, 3]
+
+
 def test_files_of_one_model_come_back_byte_for_byte(tmp_path, by_energy):
     files = {
         "a.pdb": "REMARK mine\r\n" + samples.pdb_text(CHAINS[0]) + "END\nscore -5\n",
