@@ -15,6 +15,7 @@ from typing import IO, Any, cast
 from decoygui.io import limits
 from decoygui.io.folders import is_hidden
 from decoygui.io.models import CUT_SHORT
+from decoygui.io.project.opening import ENDING, MANIFEST
 from decoygui.io.scratch import Scratch
 from decoygui.io.sources import Skipped, Source
 from decoygui.jobs.job import Job
@@ -141,6 +142,11 @@ def _zip_members(
     job: Job,
 ) -> Iterator[Source | Skipped]:
     with zipfile.ZipFile(file) as archive:
+        names = archive.namelist()
+        if MANIFEST in names and any(name.endswith(".bin") for name in names):
+            # Its few original records would pass for the whole pool.
+            yield Skipped(source.path, f"It is a project. Open it as a file named *{ENDING}.")
+            return
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
             member = _member(source, entry.filename)
             if entry.is_dir() or not (_is_shown(member) and is_wanted(member.path)):

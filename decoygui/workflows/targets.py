@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from decoygui.geometry.native_match import NativeDoesNotMatch
 from decoygui.io.folders import is_hidden, unreadable
 from decoygui.io.loading import Loaded, Skipped
+from decoygui.io.project.opening import is_project
 from decoygui.io.scores.side_files import is_side_file
 from decoygui.io.scores.tables import join_table
 from decoygui.jobs.job import Job, Notice
@@ -117,7 +119,7 @@ def _is_table(path: Path) -> bool:
 
 def _load(folder: Path, skipped: list[Skipped], job: Job) -> list[Pool]:
     """The native is read apart from the decoys, so that it has no say in the pool's residues."""
-    entries = _entries(folder) if folder.is_dir() else [folder]
+    entries = list(filterfalse(is_project, _entries(folder))) if folder.is_dir() else [folder]
     natives = [entry for entry in entries if _NATIVE.fullmatch(entry.name)]
     tables = sorted(filter(_is_table, entries), key=lambda t: not _LABEL_TABLE.fullmatch(t.name))
     loaded = load_all(sorted(set(entries) - {*natives, *tables}), job=job)

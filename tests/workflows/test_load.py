@@ -8,7 +8,7 @@ from decoygui.workflows.load import PoolsWithoutSelection, load, load_all
 from decoygui.workflows.natives import LABELS
 from decoygui.workflows.projects import save_project
 from decoygui.workflows.select import BadSelection, select_residues
-from tests.io.samples import chain, pdb_text, write
+from tests.io.samples import chain, pdb_text, silent_text, write
 from tests.pools import noisy_pool, random_sequence
 
 LONG, SHORT = noisy_pool(5, 50), noisy_pool(2, 20)
@@ -66,3 +66,23 @@ def test_a_folder_is_added_by_its_name(tmp_path):
     pool = load(write(tmp_path, {"a.pdb": pdb_text(chain(1))}))
     write(tmp_path, {"b.pdb": pdb_text(chain(2))})
     assert list(add_models(pool, str(tmp_path)).pools[0].models) == ["a.pdb", "b.pdb"]
+
+
+@pytest.mark.parametrize("is_added", [False, True])
+def test_totals_share_a_column_by_their_terms_and_the_commonest_has_the_name(tmp_path, is_added):
+    def run(models, fields):
+        return silent_text(map(chain, models)).replace("score rms", fields)
+
+    write(tmp_path, {"b.out": run([1, 2], "score vdw")})
+    first = load(tmp_path)
+    write(tmp_path, {"a.out": run([3], "score fa_atr"), "c.out": run([4], "total_score vdw")})
+    pool = add_models(first, tmp_path).pools[0] if is_added else load(tmp_path)
+    assert list(pool.models[np.isnan(pool["rosetta_score"])]) == ["a.out"]
+    assert list(pool.models[~np.isnan(pool["rosetta_score_2"])]) == ["a.out"]
+
+
+def test_a_project_under_another_ending_gives_no_models_and_says_what_it_is(folder):
+    save_project(load(folder / "long"), folder / "work.decoyproj")
+    loaded = load_all((folder / "work.decoyproj").rename(folder / "work.decoyproj.zip"))
+    assert not loaded.pools
+    assert [".decoyproj" in each.reason for each in loaded.skipped] == [True]

@@ -3,6 +3,7 @@ import pytest
 
 from decoygui.jobs.job import Job
 from decoygui.residues import Residues
+from decoygui.workflows.projects import save_project
 from decoygui.workflows.targets import (
     NativeGuessed,
     NoLabels,
@@ -39,6 +40,13 @@ def test_a_table_outranks_the_native_which_has_no_say_in_the_pool(tmp_path):
     assert pool.mask.shape == (5, 30)
     assert len(pool.native.residues) == 36
     assert pool["gdt_ts"] == pytest.approx(POOLS[0]["gdt_ts"])
+
+
+def test_a_project_saved_in_a_target_s_folder_is_no_second_pool(tmp_path):
+    write_target(tmp_path, POOLS[0])
+    save_project(load_targets(tmp_path), tmp_path / "work.decoyproj")
+    loaded = load_targets(tmp_path)
+    assert ([len(pool) for pool in loaded.pools], loaded.skipped) == ([5], [])
 
 
 def test_a_native_under_another_name_is_noticed(tmp_path):

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from decoygui.arrays import Ints
 from decoygui.io import limits
+from decoygui.io.project.opening import MANIFEST
 from decoygui.io.scratch import Scratch, ScratchFull
 from decoygui.io.sources import Source
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.problems import Problem
 
 FORMAT_VERSION = 1
-MANIFEST = "project.json"
 
 Facts = dict[str, Any]  # what JSON can hold
 

@@ -19,7 +19,6 @@ from decoygui.arrays import Ints
 from decoygui.io.loading import Skipped
 from decoygui.io.output import CannotWrite, replacing
 from decoygui.io.project.archive import (
-    MANIFEST,
     BadProject,
     Facts,
     Reader,
@@ -27,7 +26,7 @@ from decoygui.io.project.archive import (
     reading,
     require,
 )
-from decoygui.io.project.opening import Opening
+from decoygui.io.project.opening import MANIFEST, Opening
 from decoygui.io.project.pools import read_pool, write_pool
 from decoygui.io.project.project import MARKS, Project
 from decoygui.io.project.structures import Donors, read_structures, write_structures

@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 ENDING = ".decoyproj"
+MANIFEST = "project.json"
 
 
 def is_project(path: str | os.PathLike[str]) -> bool:

@@ -29,7 +29,7 @@ class _Block:
     producer: str
     rows: list[int]
     fields: dict[str, NDArray[Any]]
-    function: object  # equal in blocks whose totals can be compared
+    function: str  # in words; equal in blocks whose totals can be compared
 
 
 def read_score_file(data: bytes) -> dict[str, tuple[bytes, bytes]]:
@@ -59,8 +59,8 @@ def line_columns(lines: ScoreLines, subject: str, job: Job) -> list[Column]:
             rows_under[header].append(row)
 
     columns: dict[str, Column] = {}
-    totals: dict[object, str] = {}
-    for header, rows in rows_under.items():
+    totals: dict[str, str] = {}
+    for header, rows in sorted(rows_under.items(), key=lambda item: -len(item[1])):
         for start in range(0, len(rows), _CHUNK):
             job.check()
             for block in _blocks(header, rows[start : start + _CHUNK], lines.values):
@@ -76,7 +76,7 @@ def line_columns(lines: ScoreLines, subject: str, job: Job) -> list[Column]:
     return sorted(columns.values(), key=lambda column: column.name not in totals.values())
 
 
-def _fill(columns: dict[str, Column], totals: dict[object, str], block: _Block, count: int) -> None:
+def _fill(columns: dict[str, Column], totals: dict[str, str], block: _Block, count: int) -> None:
     for field, values in block.fields.items():
         if field != TOTAL:
             name = free_name(field, ())
@@ -94,7 +94,7 @@ def _empty_column(name: str, field: str, block: _Block, count: int) -> Column:
         return Column(name, np.full(count, "", object), Role.DETAIL, origin=origin)
     empty = np.full(count, np.nan)
     if field == TOTAL:
-        origin = f"Rosetta's total energy, from SCORE lines of {len(block.fields)} known fields."
+        origin = f"Rosetta's total energy, from SCORE lines with {block.function}."
         return Column(name, empty, Role.SCORE, Better.LOWER, "REU", origin)
     meaning = meaning_of(field)
     return Column(name, empty, meaning.role, meaning.better, meaning.unit, origin)
@@ -117,7 +117,7 @@ def _blocks(header: bytes, rows: list[int], values: Sequence[bytes]) -> Iterator
         elif producer == "Rosetta" and width > 1:
             # These lines belong under a header that is missing. Only the total's place is sure.
             totals = np.array([total_of(values[row]) for row in alike])
-            yield _Block(producer, alike, {TOTAL: totals}, function=width)
+            yield _Block(producer, alike, {TOTAL: totals}, f"{width} unnamed fields")
 
 
 def _block(producer: str, rows: list[int], names: list[str], table: list[NDArray[Any]]) -> _Block:
@@ -125,7 +125,7 @@ def _block(producer: str, rows: list[int], names: list[str], table: list[NDArray
     fields.pop("description", None)
     totals = [fields.pop(name) for name in ("total_score", "score") if name in fields]
     terms = (name for name in fields if meaning_of(name).role not in (Role.LABEL, Role.DETAIL))
-    function = frozenset(terms)
+    function = ", ".join(sorted(terms)) or "no terms"
     # Beside `total_score`, `score` is a copy of it or is left over from an earlier run.
     return _Block(producer, rows, {TOTAL: totals[0], **fields} if totals else fields, function)
 

@@ -14,9 +14,10 @@ import numpy as np
 import pytest
 
 from decoygui.io.output import CannotWrite
-from decoygui.io.project.archive import FORMAT_VERSION, MANIFEST, BadProject, NewerProject
+from decoygui.io.project.archive import FORMAT_VERSION, BadProject, NewerProject
 from decoygui.io.project.file import ProjectChanged
 from decoygui.io.project.journal import Journal, journal_files
+from decoygui.io.project.opening import MANIFEST
 from decoygui.jobs.job import Cancelled, Job
 from decoygui.workflows.load import load
 from decoygui.workflows.projects import autosave, open_project, recover, save_project
