@@ -20,7 +20,7 @@ _RARELY_PDB = (
     *(".cif", ".out", ".gz", ".bz2", ".xz", ".zip", ".tar"),
 )
 # What a trajectory needs beside it.
-_EXPLAINS = re.compile(r"(?:\.gro|\.psf|/seq\.dat|/seq\.fasta)(?:\.(?:gz|bz2|xz))?$")
+_EXPLAINS = re.compile(r"(?:\.gro|\.psf|/seq\.dat|/seq\.fasta)$")
 # Not worth a mention if they turn out to hold no model.
 _ORDINARY = re.compile(
     r"\.(?:md|rst|txt|log|err|fa|fas|fasta|aln|ali|pir|seq|ss2|json|ya?ml|toml|xml|html?|bibtex|bib"
@@ -37,6 +37,12 @@ def may_be_pdb(source: Source) -> bool:
 
 def is_wanted(path: str) -> bool:
     return not path.lower().endswith(_FOREIGN_ENDINGS)
+
+
+def once_unpacked(source: Source) -> Source:
+    """A file that is found by its name loses the ending of its compression."""
+    path = re.sub(r"\.(?:gz|bz2|xz)$", "", source.path)
+    return source._replace(path=path) if is_side_file(path) or _EXPLAINS.search(path) else source
 
 
 def has_score_lines(head: bytes) -> bool:

@@ -124,6 +124,7 @@ def _read_packed(
             found.append(inner)
             continue
         is_content = inner.path == source.path
+        inner = kinds.once_unpacked(inner) if is_content else inner
         inside = _read_file(inner, is_named and is_content, scratch, job, depth + 1)
         # The only model of a stream that broke off may look whole, and is not.
         if not (is_content and found and len(inside) == 1 and _is_of(inside[0], source)):

@@ -17,6 +17,7 @@ from decoygui.io.models import SourceChanged
 from decoygui.io.scratch import ScratchFull
 from decoygui.jobs.job import Cancelled, Job
 from tests.io.samples import (
+    SEQUENCE,
     assert_same,
     backbone,
     chain,
@@ -27,6 +28,7 @@ from tests.io.samples import (
     reasons,
     silent_record,
     silent_text,
+    spicker_text,
     tar_bytes,
     write,
     zip_bytes,
@@ -179,3 +181,15 @@ def test_a_file_that_a_job_has_added_to_still_gives_its_atoms(tmp_path):
     pool = only_pool(tmp_path, FILES)
     write(tmp_path, {"c/run.out": FILES["c/run.out"] + silent_record("S_3", chain(9))})
     assert_same(pool.atoms([3])[0, :, :4], backbone(chain(3)))
+
+
+def test_a_folder_whose_every_file_is_gzipped_keeps_its_scores_and_sequence(tmp_path):
+    files = {
+        "af/ranked_0.pdb": ONE,
+        "af/ranking_debug.json": '{"plddts": {"model_1": 79.5}, "order": ["model_1"]}',
+        "tasser/rep1.tra": spicker_text([chain(1), chain(2)]),
+        "tasser/seq.fasta": f">a\n{SEQUENCE}\n",
+    }
+    loaded = load(tmp_path, {f"{k}.gz": gzip.compress(text.encode()) for k, text in files.items()})
+    (pool,) = loaded.pools
+    assert (len(pool), pool["af2_ranking_plddt"][0], loaded.skipped) == (3, 79.5, [])

@@ -1,6 +1,7 @@
 """Scores among the lines of a structure file that are not coordinates."""
 
 import re
+from codecs import BOM_UTF8
 from functools import lru_cache
 
 # A header's first word names the producer. This one says that the B column holds pLDDT.
@@ -26,6 +27,7 @@ _FIRST_PLDDT_TARGET = 1104  # CASP asked for errors in angstroms before CASP15, 
 _WRITERS = {
     b"MODEL     1".ljust(80): b" AlphaFold",
     b"PARENT N/A\n": b" ESMFold/OpenFold",
+    b"PARENT N/A\r\n": b" ESMFold/OpenFold",
 }
 
 
@@ -34,7 +36,7 @@ def score_line(text: bytes) -> tuple[bytes, bytes]:
 
     `text` runs from the file's first byte to its last. The atoms may be left out.
     """
-    head = text[:_HEAD]
+    head = text[:_HEAD].removeprefix(BOM_UTF8)
     if b"MODELLER" in head and (found := _MODELLER.findall(head)):
         return _line(b"MODELLER:", {_MODELLER_NAMES[name]: value for name, value in found})
     if (b"score" in text or b"#BEGIN_POSE" in text) and (scores := _rosetta_scores(text)):

@@ -19,6 +19,7 @@ PAE = np.arange(LENGTH**2).reshape(LENGTH, LENGTH) / 8
         ("TITLE     ALPHAFOLD MONOMER V2.0 PREDICTION\n", PLDDT),
         ("MODEL     1".ljust(80) + "\n", PLDDT),
         ("PARENT N/A\n", PLDDT),
+        ("\ufeffPARENT N/A\r\n", PLDDT),
         ("PFRMAT TS\nTARGET T1201\nMODEL 1\nPARENT N/A\n", PLDDT),
     ],
 )
