@@ -6,13 +6,13 @@ It also prints the cross-validation, and what each signal that `auto` leaves out
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from scipy.optimize import nnls
 
-from decoygui.arrays import Floats
+from decoygui.arrays import Floats, Ints
 from decoygui.geometry.gdt import QUICK, similarities
 from decoygui.io.saved import Saved, write_saved
 from decoygui.jobs.job import Job
@@ -29,16 +29,19 @@ HELD_OUT = ROOT / "build" / "local" / "held_out.npz"
 FOLDS = 4
 
 _KEPT = "local", "consensus", "weighted_consensus"
-_LEVEL = "mean_consensus", "best_quality", "best_agreement"
+_LEVEL = ("mean_consensus",)
+_BACKBONE = "lddt", "gdt_ts", "fit"
+_SIDE_CHAINS = "near_pairs", "far_pairs", "polar_bonds"
+_RARE_DRAWS = 4
 
 
 @dataclass(frozen=True)
 class Case:
     signals: Mapping[str, Floats]
     truth: Floats
-    family: str
     fold: int
     weight: float
+    rare: bool = False  # cut down to one of the best models and some far worse
 
 
 Fit = Callable[[Sequence[Case]], Blend]
@@ -72,6 +75,17 @@ def ranking_fit(names: Sequence[str], level: Sequence[str] = ()) -> Fit:
     return lambda cases: _levelled(cases, _slopes(cases, names), level)
 
 
+def _local_fit(cases: Sequence[Case]) -> Blend:
+    """A model without side chains is taken to have middling ones."""
+    slopes = _slopes(cases, _BACKBONE + _SIDE_CHAINS)
+    has, *terms = (
+        np.concatenate([case.signals[name] for case in cases]) @ _model_weights(cases)
+        for name in ("side_chains", *_SIDE_CHAINS)
+    )
+    slopes["side_chains"] = -float(np.dot(terms, [slopes[name] for name in _SIDE_CHAINS]) / has)
+    return _levelled(cases, slopes, ())
+
+
 def _calibration(cases: Sequence[Case]) -> Blend:
     """For a model alone, where there is no pool to compare within."""
     local = np.concatenate([case.signals["local"] for case in cases])
@@ -91,7 +105,8 @@ def cross_validated(fit: Fit, cases: Sequence[Case]) -> list[Floats]:
 
 def _with_errors(fit: Fit, cases: Sequence[Case]) -> Blend:
     predicted = np.concatenate(cross_validated(fit, cases))
-    errors = (np.concatenate([case.truth for case in cases]) - predicted) / error_scale(predicted)
+    errors = np.concatenate([case.truth for case in cases]) - predicted
+    errors /= error_scale(predicted, errors > 0)
     quantiles = np.quantile(errors, LEVELS, weights=_model_weights(cases), method="inverted_cdf")
     return replace(fit(cases), errors=quantiles.tolist())
 
@@ -106,20 +121,47 @@ def _threshold(cases: Sequence[Case]) -> float:
     return float(np.median(tried[good - bad >= np.max(good - bad) - 0.01]))
 
 
-def _report(title: str, cases: Sequence[Case], predictions: Sequence[Floats]) -> None:
+def _report(title: str, cases: Sequence[Case], fit: Fit) -> None:
+    """Weighted means over the pools whose models differ: whole, and then cut down."""
     found = defaultdict(list)
-    for case, predicted in zip(cases, predictions, strict=True):
+    for case, predicted in zip(cases, cross_validated(fit, cases), strict=True):
         if np.ptp(case.truth) > 0.1:
             loss = case.truth.max() - case.truth[np.argmax(predicted)]
-            found[case.family].append((np.corrcoef(predicted, case.truth)[0, 1], loss))
-    pearson, loss = np.mean([np.mean(each, axis=0) for each in found.values()], axis=0)
-    print(f"{title:<28} Pearson {pearson:.3f}, loss {loss:.3f}")
+            found[case.rare].append((np.corrcoef(predicted, case.truth)[0, 1], loss, case.weight))
+    means = [np.average(rows[:, :2], 0, rows[:, 2]) for rows in map(np.array, found.values())]
+    print(f"{title:<32}", *(f"Pearson {r:.3f}, loss {loss:.3f};" for r, loss in means))
+
+
+def _rare_rows(truth: Floats, random: np.random.Generator) -> list[Ints]:
+    """Few training pools have a rare good fold, which is where consensus misleads."""
+    good, bad = (np.flatnonzero(k) for k in (truth > truth.max() - 0.1, truth < truth.max() - 0.25))
+    return [
+        np.sort(np.append(random.permutation(bad)[:19], random.choice(good)))
+        for _ in range(_RARE_DRAWS if len(bad) >= 3 else 0)
+    ]
+
+
+def _in_company(pool: Pool, case: Case, random: np.random.Generator) -> Iterator[Case]:
+    blind, own = pool.without_labels(), _left_out(pool.without_labels())
+    for draw, rows in enumerate([np.arange(len(pool)), *_rare_rows(case.truth, random)]):
+        some = blind.take(rows)
+        if len(some.distinct) >= FEWEST_FOR_CONSENSUS:
+            consensus = Consensus().predict(some).score
+            signals = signals_of(some, case.signals["local"][rows], consensus, Job())
+            signals |= {name: values[rows] for name, values in own.items()}
+            weight = case.weight / (_RARE_DRAWS if draw else 1)
+            signals["density"] = _density(some)
+            yield Case(signals, case.truth[rows], case.fold, weight, draw > 0)
+
+
+def _density(pool: Pool) -> Floats:
+    gdt = similarities(pool.ca, pool.mask, pool.ca, pool.mask, len(pool.residues), QUICK).gdt_ts
+    return np.asarray(np.sort(gdt)[:, -2 - len(pool) // 10 : -1].mean(axis=1))
 
 
 def _left_out(pool: Pool) -> dict[str, Floats]:
     """DL-Pro was trained on these very pools, which can only flatter it."""
-    gdt = similarities(pool.ca, pool.mask, pool.ca, pool.mask, len(pool.residues), QUICK).gdt_ts
-    found = {"density": np.sort(gdt)[:, -2 - len(pool) // 10 : -1].mean(axis=1)}
+    found = {}
     for name, scale in (
         ("dl-pro", 1),
         ("dfire", len(pool.residues)),
@@ -140,33 +182,26 @@ def main() -> None:
         Case(
             Judgement(held_out[f"{pool.name} whole"], held_out[f"{pool.name} local"]).signals,
             pool["gdt_ts"],
-            family[pool.name],
             fold,
             sizes[family[pool.name]] ** -0.5,
         )
         for pool, fold in zip(pools, Folds.of(pools, FOLDS, 0).folds, strict=True)
     ]
-    local_fit = ranking_fit(list(cases[0].signals))
-    blends = {"local": local_fit(cases)}
-    local = cross_validated(local_fit, cases)
-    _report("local", cases, local)
+    _report("local", cases, _local_fit)
+    _report("local without side-chain terms", cases, ranking_fit(_BACKBONE))
+    blends, local = {"local": _local_fit(cases)}, cross_validated(_local_fit, cases)
     cases = [replace(c, signals={"local": each}) for c, each in zip(cases, local, strict=True)]
     blends["alone"], threshold = _with_errors(_calibration, cases), _threshold(cases)
 
-    in_company = []
-    for pool, case in zip(pools, cases, strict=True):
-        if len(pool.distinct) >= FEWEST_FOR_CONSENSUS:
-            blind = pool.without_labels()
-            consensus = Consensus().predict(blind).score
-            signals = signals_of(blind, case.signals["local"], consensus, Job())
-            in_company.append(replace(case, signals=signals | _left_out(blind)))
+    random = np.random.default_rng(0)
+    in_company = [c for both in zip(pools, cases, strict=True) for c in _in_company(*both, random)]
     blends["pool"] = _with_errors(ranking_fit(_KEPT, _LEVEL), in_company)
 
     trials = {"consensus": ["consensus"], "auto": _KEPT}
     for name in in_company[0].signals.keys() - {*_LEVEL}:
         trials[f"auto {'without' if name in _KEPT else 'with'} {name}"] = sorted({*_KEPT} ^ {name})
     for title, names in sorted(trials.items()):
-        _report(title, in_company, cross_validated(ranking_fit(names, _LEVEL), in_company))
+        _report(title, in_company, ranking_fit(names, _LEVEL))
     for name, blend in blends.items():
         print(name, f"{blend.base:.2f}", {key: round(w, 2) for key, w in blend.weights.items()})
 

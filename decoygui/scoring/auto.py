@@ -86,10 +86,8 @@ def signals_of(pool: Pool, local: Floats, consensus: Floats, job: Job) -> dict[s
     return {
         "local": np.where(np.isnan(local), stand_in, local),
         "consensus": consensus,
-        "weighted_consensus": found.expected[np.searchsorted(pool.distinct, pool.first_copy)],
+        "weighted_consensus": found[np.searchsorted(pool.distinct, pool.first_copy)],
         "mean_consensus": np.full(len(pool), consensus[pool.distinct].mean()),
-        "best_quality": np.full(len(pool), found.quality),
-        "best_agreement": np.full(len(pool), found.agreement),
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from decoygui.arrays import Floats
+from decoygui.arrays import Bools, Floats
 from decoygui.io.saved import read_saved
 
 WEIGHTS = Path(__file__).parents[1] / "resources" / "auto.weights"
@@ -30,16 +30,16 @@ class Blend:
 
     def quantile(self, predicted: Floats, level: float) -> Floats:
         error = np.interp(level, LEVELS, self.errors)
-        return np.clip(predicted + error * error_scale(predicted), 0, 1)
+        return np.clip(predicted + error * error_scale(predicted, error > 0), 0, 1)
 
     def chance_above(self, predicted: Floats, threshold: float) -> Floats:
-        needed = (threshold - predicted) / error_scale(predicted)
+        needed = (threshold - predicted) / error_scale(predicted, threshold > predicted)
         return np.asarray(1 - np.interp(needed, self.errors, LEVELS))
 
 
-def error_scale(predicted: Floats) -> Floats:
-    """Predictions near either end are surer."""
-    return np.sqrt(predicted * (1 - predicted) + 0.01)
+def error_scale(predicted: Floats, upwards: Bools | np.bool) -> Floats:
+    """A model that looks good can be far worse, but only a middling one can be far better."""
+    return np.where(upwards, 2 * predicted * (1 - predicted), predicted) + 0.05
 
 
 @cache

@@ -1,10 +1,9 @@
 """Consensus in which the models that look best on their own have the most say.
 
 If the native resembles model j with probability w[j], and as closely as j's predicted quality q[j],
-then model i can expect a GDT_TS of about sum(w[j] * q[j] * GDT_TS(i, j)).
+then model i can expect a GDT_TS of about sum(w[j] * q[j] * GDT_TS(i, j)). The root of
+q is used, because the model that looks best is seldom as far from the usual as it looks.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,24 +13,17 @@ from decoygui.jobs.job import Job
 from decoygui.jobs.threads import spread
 from decoygui.pool import Pool
 
-TEMPERATURE = 0.06  # a model predicted this much better has e times the say
+TEMPERATURE = 0.04  # a model predicted this much better has e times the say
 
 _WORK = 40_000_000  # pairs times residues
 _REFERENCES = 24, 256
 
 
-@dataclass(frozen=True, eq=False)
-class Weighted:
-    expected: Floats  # (rows,) the sum above
-    quality: float  # the weighted mean of q
-    agreement: float  # the weighted mean GDT_TS between two different models
-
-
-def weighted_consensus(pool: Pool, rows: Ints, quality: Floats, job: Job) -> Weighted:
+def weighted_consensus(pool: Pool, rows: Ints, quality: Floats, job: Job) -> Floats:
     """`quality` is (rows,), and NaN for a model that has no say. At least one has."""
     length = len(pool.residues)
     say = np.nan_to_num(np.exp((quality - np.nanmax(quality)) / TEMPERATURE))
-    say, quality = say / say.sum(), np.nan_to_num(quality)
+    say, quality = say / say.sum(), np.sqrt(np.nan_to_num(quality).clip(0))
     chosen, shares = _references(say, int(np.clip(_WORK // (len(rows) * length), *_REFERENCES)))
     references = pool.ca[rows[chosen]], pool.mask[rows[chosen]]
     effort = QUICK.within(_WORK, len(rows) * len(chosen))
@@ -49,9 +41,7 @@ def weighted_consensus(pool: Pool, rows: Ints, quality: Floats, job: Job) -> Wei
     heard[chosen] -= shares
     rest = (1 - say) / np.maximum(heard, 1e-12)
     own = say * quality * pool.mask[rows].mean(axis=1)
-    others = np.einsum("mr,r->m", gdt, shares * quality[chosen]) * rest
-    agreement = float(shares @ gdt[chosen] @ shares) / max(1 - float(shares @ shares), 1e-12)
-    return Weighted(own + others, float(say @ quality), agreement)
+    return np.asarray(own + np.einsum("mr,r->m", gdt, shares * quality[chosen]) * rest)
 
 
 def _references(say: Floats, count: int) -> tuple[Ints, Floats]:

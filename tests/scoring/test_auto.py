@@ -103,7 +103,7 @@ def test_weighted_consensus_is_the_plain_sum(pool):
     gdt = similarities(pool.ca[rows], pool.mask[rows], pool.ca[rows], pool.mask[rows], 76, QUICK)
     say = np.exp(quality / TEMPERATURE) / np.exp(quality / TEMPERATURE).sum()
     found = weighted_consensus(pool, rows, quality, Job())
-    assert found.expected == pytest.approx(gdt.gdt_ts @ (say * quality), abs=1e-5)
+    assert found == pytest.approx(gdt.gdt_ts @ (say * quality**0.5), abs=1e-5)
 
 
 def test_a_predictors_confidence_gives_a_model_more_say():

@@ -16,7 +16,7 @@ ROOM = 1536  # residues in a batch
 _NOISE = 0.05, 0.45  # angstroms. Exact bond angles give the amino acid away, and models lack them.
 
 
-def pretrain(natives: Sequence[Structure], epochs: int = 12, rate: float = 4e-3) -> keras.Model:
+def pretrain(natives: Sequence[Structure], epochs: int = 36, rate: float = 4e-3) -> keras.Model:
     """Every twentieth native is held out, to report on."""
     keras.utils.set_random_seed(0)
     random = np.random.default_rng(0)
