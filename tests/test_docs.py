@@ -141,6 +141,8 @@ OWN_TEST = {"python", "command-line", "architecture", "rosetta", "alphafold", "c
 )
 def test_every_other_page_runs(page, small_inputs):
     shutil.copytree(small_inputs, ".", dirs_exist_ok=True)
+    if page == "projects.md":
+        Path("work.decoyproj").unlink()  # that page makes it
     run_page(page)  # which asserts that each command succeeds
 
 
