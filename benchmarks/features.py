@@ -22,7 +22,7 @@ from benchmarks.shapes import SHAPES, target_folder
 
 GRID = {"latent": [2, 5], "epochs": [3]}
 # Each takes many minutes, and runs only if it is asked for by name.
-SLOW = {"many": {"local", "reconstruction", "search", "dl-pro", "dfire"}, "long": {"generate"}}
+SLOW = {"many": {"local", "reconstruction", "search", "dfire"}, "long": {"generate"}}
 
 
 class Target:
