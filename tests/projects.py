@@ -11,8 +11,6 @@ from decoygui.jobs.job import Job
 from decoygui.workflows.load import load_all
 from tests.ubiquitin import PATH as NATIVE
 
-BACKBONE, SIDE_CHAIN = np.s_[:, :, :5], np.s_[:, :, 5:]
-
 
 def write_decoys(folder, numbers=range(24), length=20):
     """All heavy atoms of the start of ubiquitin. The names sort by number."""

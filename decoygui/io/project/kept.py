@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from decoygui.amino_acids import ATOM_SLOTS, CA, CB, C, N, O
+from decoygui.amino_acids import ATOM_SLOTS, CA, CB
 from decoygui.arrays import Bools, Floats, Ints
 from decoygui.io.models import Identity, SourceChanged
 from decoygui.io.project.archive import Blobs
@@ -16,9 +16,7 @@ from decoygui.io.scratch import Scratch
 from decoygui.originals import Original
 from decoygui.pool import Pool
 
-BACKBONE = [N, C, O, CB]
-SIDE_CHAIN = list(range(CB + 1, ATOM_SLOTS))
-PARTS = ("backbones", "side_chains", "records", "paes")
+PARTS = ("atoms", "records", "paes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +36,21 @@ class KeptOriginals:
         return SourceFiles(self.identities)
 
     def holds_whole(self, row: int) -> bool:
-        return self.parts["side_chains"].has(row)
+        return self.parts["records"].has(row)
 
     def atoms(self, rows: Ints) -> Floats:
         atoms = np.full((len(rows), len(self.sequence), ATOM_SLOTS, 3), np.nan, np.float32)
-        atoms[:, :, CA] = np.where(self.mask[rows, :, None], self.ca[rows], np.nan)
-        partial = [row for row in rows.tolist() if not self.holds_whole(row)]
-        found = dict(zip(partial, self.files.find(partial), strict=True))
+        bare = [row for row in rows.tolist() if not self.parts["atoms"].has(row)]
+        found = dict(zip(bare, self.files.find(bare), strict=True))
         for own, row in zip(atoms, rows.tolist(), strict=True):
-            is_reread = (source := found.get(row)) is not None and self._reread(own, row, *source)
-            if backbone := self.parts["backbones"][row]:
-                own[:, BACKBONE] = unpack_atoms(backbone, self.ca[row])
-            elif not is_reread:
+            if row not in found:
+                own[:] = unpack_atoms(self.parts["atoms"][row], self.ca[row])
+            elif (source := found[row]) is None or not self._reread(own, row, *source):
                 raise SourceChanged(
                     f"{self.identities[row][0]} has gone or changed, and only its C-alphas were "
                     "saved. Put it back."
                 )
-            if self.holds_whole(row):
-                own[:, SIDE_CHAIN] = unpack_atoms(self.parts["side_chains"][row], self.ca[row])
+        atoms[:, :, CA] = np.where(self.mask[rows, :, None], self.ca[rows], np.nan)
         return atoms
 
     def pae(self, row: int) -> Floats | None:

@@ -1,55 +1,59 @@
 """A model's atoms, record and aligned error as bytes, and back."""
 
+from itertools import pairwise, starmap
+
 import numpy as np
 
+from decoygui.amino_acids import ATOM_SLOTS, CA
 from decoygui.arrays import Floats
 from decoygui.originals import Original
 
 _NONE, _OFFSETS, _FLOATS = b"-", b"i", b"f"
-_ABSENT = -(2**15)
+_TYPES = {_OFFSETS: "<i2", _FLOATS: "<f4"}
 _ENDINGS = (".pdb", ".cif", ".out")
 
 
 def pack_atoms(atoms: Floats, ca: Floats) -> list[bytes]:
-    """(models, residues, slots, 3) atoms, with no loss.
+    """(models, residues, ATOM_SLOTS, 3) atoms but the C-alphas, with a bit for each slot.
 
     Most files give three decimals, so 16-bit offsets from the (models, residues, 3) C-alphas in
     thousandths of an angstrom restore them exactly. A model for which they do not keeps its floats.
     """
-    absent = np.isnan(atoms)
-    exact = _thousandths(atoms) - _thousandths(ca)[:, :, None]
-    offsets = np.where(absent, _ABSENT, exact.clip(_ABSENT + 1, -_ABSENT - 1)).astype("<i2")
-    fits = ((_restored(offsets, ca) == atoms) | absent).all(axis=(1, 2, 3))
-    return [
-        _NONE if is_empty else _OFFSETS + short.tobytes() if is_exact else _FLOATS + full.tobytes()
-        for is_empty, is_exact, short, full in zip(
-            map(np.all, absent),
-            fits,
-            offsets,
-            atoms.astype("<f4"),
-            strict=True,
-        )
-    ]
+    present = ~np.isnan(atoms[..., 0])
+    present[:, :, CA] = False
+    places = np.flatnonzero(present)
+    points = atoms.reshape(-1, 3).take(places, axis=0)
+    anchors = _thousandths(ca).reshape(-1, 3).take(places // ATOM_SLOTS, axis=0)
+    offsets = (_thousandths(points) - anchors).clip(-(2**15), 2**15 - 1).astype("<i2")
+    wrong, ends = _restored(offsets, anchors) != points, np.cumsum(present.sum(axis=(1, 2)))
+    blobs = []
+    for has, own in zip(present, starmap(slice, pairwise([0, *ends])), strict=True):
+        kind, values = (_FLOATS, points) if wrong[own].any() else (_OFFSETS, offsets)
+        blobs.append(kind + np.packbits(has).tobytes() + values[own].astype(_TYPES[kind]).tobytes())
+    return blobs
 
 
 def unpack_atoms(blob: bytes, ca: Floats) -> Floats:
-    """One model's (residues, slots, 3) atoms. If it has none, NaNs that broadcast to that."""
-    if blob.startswith(_OFFSETS):
-        return _restored(np.frombuffer(blob, "<i2", offset=1).reshape(len(ca), -1, 3), ca)
-    if blob.startswith(_FLOATS):
-        return np.frombuffer(blob, "<f4", offset=1).reshape(len(ca), -1, 3)
-    return np.full(3, np.nan, np.float32)
+    """One model's (residues, ATOM_SLOTS, 3) atoms, with NaN for its C-alphas."""
+    kind, slots = blob[:1], len(ca) * ATOM_SLOTS
+    bits = np.frombuffer(blob, np.uint8, (slots + 7) // 8, offset=1)
+    places = np.flatnonzero(np.unpackbits(bits))
+    values = np.frombuffer(blob, _TYPES[kind], offset=1 + len(bits)).reshape(-1, 3)
+    atoms = np.full((slots, 3), np.nan, np.float32)
+    anchors = _thousandths(ca)[places // ATOM_SLOTS]
+    atoms[places] = _restored(values, anchors) if kind == _OFFSETS else values
+    return atoms.reshape(len(ca), ATOM_SLOTS, 3)
 
 
 def pack_record(record: Original | None) -> bytes:
     if record is None:
-        return b""
+        return _NONE
     opening = b"%d %d\n" % (_ENDINGS.index(record.ending), len(record.header))
     return opening + record.header + record.body
 
 
 def unpack_record(blob: bytes) -> Original | None:
-    if not blob:
+    if blob == _NONE:
         return None
     opening, _, text = blob.partition(b"\n")
     kind, size = map(int, opening.split())
@@ -68,7 +72,5 @@ def _thousandths(coordinates: Floats) -> Floats:
     return np.rint(np.multiply(coordinates, 1000, dtype=np.float64))
 
 
-def _restored(offsets: np.ndarray, ca: Floats) -> Floats:
-    atoms: Floats = ((offsets + _thousandths(ca)[..., None, :]) / 1000).astype(np.float32)
-    atoms[offsets == _ABSENT] = np.nan
-    return atoms
+def _restored(offsets: np.ndarray, anchors: Floats) -> Floats:
+    return np.asarray((offsets + anchors) / 1000, np.float32)

@@ -10,7 +10,7 @@ from decoygui.arrays import Floats, Ints
 from decoygui.io.extending import Joined, loads_of
 from decoygui.io.models import Identity, SourceChanged
 from decoygui.io.project.archive import Facts, Reader, Writer
-from decoygui.io.project.kept import BACKBONE, PARTS, SIDE_CHAIN, KeptOriginals
+from decoygui.io.project.kept import PARTS, KeptOriginals
 from decoygui.io.project.packing import pack_atoms, pack_pae, pack_record
 from decoygui.io.project.revisiting import followed
 from decoygui.io.rereading import FileOriginals
@@ -36,7 +36,7 @@ class Donors:
         self._places: dict[bytes, tuple[KeptOriginals, int]] = {}
         loads = dict.fromkeys(load for pool in pools for load in loads_of(pool.originals))
         for kept in (load for load in loads if isinstance(load, KeptOriginals)):
-            for row in filter(kept.parts["backbones"].has, range(len(kept.ca))):
+            for row in filter(kept.parts["atoms"].has, range(len(kept.ca))):
                 key = _key(kept.sequence, kept.ca[row], kept.identities[row])
                 if key not in self._places or kept.holds_whole(row):
                     self._places[key] = kept, row
@@ -52,7 +52,7 @@ class Donors:
 def write_structures(
     writer: Writer, pool: Pool, chosen: Ints | None, donors: Donors, job: Job
 ) -> Facts:
-    """Every backbone, and all of the `chosen` rows and of those that were kept before.
+    """Every model's atoms, and the records of the `chosen` rows and of those kept before.
 
     With no `chosen` at all, no decoy file is read, and only what the donors have is stored.
     """
@@ -60,14 +60,14 @@ def write_structures(
     identities = [_identity(*place) for place in places]
     donated = donors.of(pool, identities)
     whole = {row: place for row, place in donated.items() if place[0].holds_whole(place[1])}
-    for_backbone = [] if chosen is None else [r for r in range(len(pool)) if r not in donated]
-    were_kept = [row for row in for_backbone if _was_kept(*places[row])]
+    unread = [] if chosen is None else [r for r in range(len(pool)) if r not in donated]
+    were_kept = [row for row in unread if _was_kept(*places[row])]
     wanted = [] if chosen is None else sorted({*chosen.tolist(), *were_kept} - whole.keys())
-    job.advance(len(pool) - len(for_backbone))
+    job.advance(len(pool) - len(unread))
 
     def part(name: str, fresh: Iterator[tuple[int, bytes]]) -> Iterator[bytes]:
         """`fresh` has some of the rows, in order."""
-        copies, (due, blob) = donated if name == "backbones" else whole, next(fresh, (-1, b""))
+        copies, (due, blob) = donated if name == "atoms" else whole, next(fresh, (-1, b""))
         for row in range(len(pool)):
             if row == due:
                 job.check()
@@ -78,19 +78,19 @@ def write_structures(
                 yield copies[row][0].parts[name][copies[row][1]] if row in copies else b""
 
     def store(name: str, fresh: Iterator[tuple[int, bytes]]) -> None:
-        facts[name] = writer.blobs(part(name, fresh), compress=name != "backbones")
+        facts[name] = writer.blobs(part(name, fresh), compress=name != "atoms")
 
     facts: Facts = {}
     saved: dict[str, set[int]] = {name: set() for name in PARTS}
-    store("backbones", _atoms(pool, for_backbone, BACKBONE, job.advance))
-    store("side_chains", _atoms(pool, _reachable(wanted, places), SIDE_CHAIN, lambda _: None))
-    rows, own = sorted(saved["side_chains"]), pool.originals
+    store("atoms", _atoms(pool, unread, job))
+    own, rows = pool.originals, _reachable(wanted, places)
     store("records", _each(rows, lambda row: pack_record(own.record(row) if own else None)))
+    rows = sorted(saved["records"])
     store("paes", _each(rows, lambda row: pack_pae(own.pae(row) if own else None)))
-    if lost := len(for_backbone) - len(saved["backbones"]):
+    if lost := len(unread) - len(saved["atoms"]):
         job.publish(_gone(pool, lost, "C-alphas"))
     elif lost := len(wanted) - len(rows):
-        job.publish(_gone(pool, lost, "backbones"))
+        job.publish(_gone(pool, lost, "coordinates"))
 
     loads, known = loads_of(pool.originals), set(identities)
     identities += [each for load in loads for each in load.identities if each not in known]
@@ -139,7 +139,7 @@ def _was_kept(load: Originals | None, row: int) -> bool:
 
 
 def _reachable(rows: list[int], places: list[_Place]) -> list[int]:
-    """Without those for which a project would quietly give only the backbone."""
+    """Without those for which a project would quietly give no record."""
     asked: dict[KeptOriginals, dict[int, int]] = {}
     for row in rows:
         load, at = places[row]
@@ -154,13 +154,11 @@ def _reachable(rows: list[int], places: list[_Place]) -> list[int]:
     return [row for row in rows if row not in gone]
 
 
-def _atoms(
-    pool: Pool, rows: list[int], slots: list[int], advance: Callable[[int], None]
-) -> Iterator[tuple[int, bytes]]:
+def _atoms(pool: Pool, rows: list[int], job: Job) -> Iterator[tuple[int, bytes]]:
     """The rows whose files can be read, each with its packed atoms."""
 
     def packed(batch: list[int]) -> list[bytes]:
-        return pack_atoms(pool.atoms(np.array(batch))[:, :, slots], pool.ca[batch])
+        return pack_atoms(pool.atoms(np.array(batch)), pool.ca[batch])
 
     size = max(1, _BATCH_RESIDUES // len(pool.residues))
     for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
@@ -168,7 +166,7 @@ def _atoms(
             yield from zip(batch, packed(batch), strict=True)
         except SourceChanged:
             yield from _each(batch, lambda row: packed([row])[0])
-        advance(len(batch))
+        job.advance(len(batch))
 
 
 def _each(rows: list[int], read: Callable[[int], bytes]) -> Iterator[tuple[int, bytes]]:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from decoygui.amino_acids import ATOM_SLOTS, CA
 from decoygui.io.loading import extend_pool
 from decoygui.io.project.packing import pack_atoms, unpack_atoms
 from decoygui.io.project.structures import FilesHaveGone
@@ -16,8 +17,6 @@ from decoygui.workflows.load import load, load_all
 from decoygui.workflows.projects import open_project, save_project
 from tests.io import samples
 from tests.projects import (
-    BACKBONE,
-    SIDE_CHAIN,
     all_atoms,
     assert_same_pool,
     listening,
@@ -29,45 +28,48 @@ from tests.projects import (
 same = np.testing.assert_array_equal
 
 
-def rows_with_side_chains(pool):
-    return np.flatnonzero(np.isfinite(all_atoms(pool)[SIDE_CHAIN]).any(axis=(1, 2, 3))).tolist()
+def rows_with_records(pool):
+    return [row for row in range(len(pool)) if pool.originals.record(row) is not None]
 
 
-@given(arrays(np.float32, (2, 3, 3, 3), elements=st.floats(-1e4, 1e4, width=32) | st.just(np.nan)))
-def test_packing_loses_nothing(atoms):
-    ca, atoms = np.nan_to_num(atoms[:, :, 0]), atoms[:, :, 1:]
-    for blob, own, expected in zip(pack_atoms(atoms, ca), ca, atoms, strict=True):
-        same(np.broadcast_to(unpack_atoms(blob, own), expected.shape), expected)
+@given(
+    arrays(np.float32, (2, 3, ATOM_SLOTS, 3), elements=st.floats(-1e4, 1e4, width=32)),
+    arrays(bool, (2, 3, ATOM_SLOTS)),
+)
+def test_packing_loses_nothing(atoms, absent):
+    ca = atoms[:, :, CA].copy()
+    atoms[absent] = atoms[:, :, CA] = np.nan
+    same(list(map(unpack_atoms, pack_atoms(atoms, ca), ca)), atoms)
 
 
 def test_atoms_from_pdb_files_take_two_bytes_a_coordinate(folder):
     pool = load(folder)
     atoms = all_atoms(pool)
-    assert {len(blob) for blob in pack_atoms(atoms, pool.ca)} == {1 + 2 * atoms[0].size}
+    coordinates, bits = np.isfinite(atoms[0]).sum() - pool.ca[0].size, atoms[0, :, :, 0].size
+    sizes = {len(blob) for blob in pack_atoms(atoms, pool.ca)}
+    assert sizes == {1 + np.ceil(bits / 8) + 2 * coordinates}
 
 
-def test_without_the_folder_it_has_every_backbone_and_the_chosen_records(folder, path):
+def test_without_the_folder_it_has_every_atom_and_the_chosen_records(folder, path):
     project = marked_project(folder)
     atoms, text = all_atoms(project.pools[0]), (folder / "model_22.pdb").read_bytes()
     save_project(project, path)
     shutil.rmtree(folder)
     pool, chosen = load(path), [*range(20), 21, 22]
-    same(all_atoms(pool)[BACKBONE], atoms[BACKBONE])
-    same(all_atoms(pool)[chosen], atoms[chosen])
-    assert rows_with_side_chains(pool) == chosen
+    same(all_atoms(pool), atoms)
+    assert rows_with_records(pool) == chosen
     assert pool.originals.record(22) == (".pdb", b"", text)
     assert pool.originals.record(23) is None
 
 
-def test_other_side_chains_come_only_from_unchanged_files(folder, path):
+def test_other_records_come_only_from_unchanged_files(folder, path):
     project = marked_project(folder)
     atoms = all_atoms(project.pools[0])
     save_project(project, path)
     shutil.copy(folder / "model_00.pdb", folder / "model_20.pdb")
     pool = load(path)
-    assert rows_with_side_chains(pool) == [*range(20), 21, 22, 23]
-    same(all_atoms(pool)[23], atoms[23])
-    same(all_atoms(pool)[BACKBONE], atoms[BACKBONE])
+    assert rows_with_records(pool) == [*range(20), 21, 22, 23]
+    same(all_atoms(pool), atoms)
     assert pool.originals.record(23).body == (folder / "model_23.pdb").read_bytes()
 
 
@@ -95,7 +97,7 @@ def test_a_model_flagged_later_gets_its_record_then(folder, path):
     save_project(marked_project(folder), path)
     save_project(with_marks(load(path), {23: "flagged"}), path)
     shutil.rmtree(folder)
-    assert rows_with_side_chains(load(path)) == [*range(20), 21, 22, 23]
+    assert rows_with_records(load(path)) == [*range(20), 21, 22, 23]
 
 
 def test_saving_again_after_the_folder_has_gone_keeps_what_the_file_had(folder, path):
@@ -105,7 +107,7 @@ def test_saving_again_after_the_folder_has_gone_keeps_what_the_file_had(folder, 
     shutil.rmtree(folder)
     job, events = listening()
     save_project(project, path, job=job)
-    same(all_atoms(load(path))[BACKBONE], atoms[BACKBONE])
+    same(all_atoms(load(path)), atoms)
     assert not any(isinstance(each, FilesHaveGone) for each in events)
 
 
