@@ -37,7 +37,8 @@ def test_cluster_gives_each_model_its_cluster(folder, how):
 def test_the_summary_has_each_clusters_best_and_so_do_the_best_three(folder):
     summary = table("cluster", folder, "--summary")
     assert summary["size"].tolist() == [9, 6, 3]
-    assert table("cluster", folder, "--best", 3)["model"].tolist() == summary["best_model"].tolist()
+    in_order = [name for name in table("rank", folder)["model"] if name in {*summary["best_model"]}]
+    assert table("cluster", folder, "--best", 3)["model"].tolist() == in_order
 
 
 def test_an_embedding_that_needs_a_model_is_wrong_usage(folder):
