@@ -5,7 +5,7 @@ python -m training.auto
 It also prints the cross-validation, and what each signal that `auto` leaves out would add.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -23,7 +23,7 @@ from decoygui.scoring.consensus import Consensus
 from decoygui.scoring.evaluation.folds import Folds
 from decoygui.scoring.local.network import Judgement
 from decoygui.scoring.methods import scorer_for
-from training.data import ROOT, pool_folders, training_pools
+from training.data import ROOT, families, training_pools
 
 HELD_OUT = ROOT / "build" / "local" / "held_out.npz"
 FOLDS = 4
@@ -174,18 +174,16 @@ def _left_out(pool: Pool) -> dict[str, Floats]:
 
 def main() -> None:
     pools, held_out = training_pools(), np.load(HELD_OUT)
-    folders = [name.split("/") for name in pool_folders("train")]
-    family = {key: kind for kind, name in folders for key in (name, f"{kind}/{name}")}
-    sizes = Counter(family[pool.name] for pool in pools)
+    kinds = families(pools)
     # Most targets are one laboratory's, so a family counts by the root of its size.
     cases = [
         Case(
             Judgement(held_out[f"{pool.name} whole"], held_out[f"{pool.name} local"]).signals,
             pool["gdt_ts"],
             fold,
-            sizes[family[pool.name]] ** -0.5,
+            kinds.count(kind) ** -0.5,
         )
-        for pool, fold in zip(pools, Folds.of(pools, FOLDS, 0).folds, strict=True)
+        for pool, kind, fold in zip(pools, kinds, Folds.of(pools, FOLDS, 0).folds, strict=True)
     ]
     _report("local", cases, _local_fit)
     _report("local without side-chain terms", cases, ranking_fit(_BACKBONE))

@@ -5,7 +5,7 @@ Those that resemble a test target are left out. `python -m training.cull` lists 
 
 import csv
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +60,13 @@ def native_pools() -> list[Pool]:
 def training_pools() -> list[Pool]:
     """The pools of train/ that are kept, with their labels."""
     return load_targets(list(_kept(pool_folders("train")).values())).pools
+
+
+def families(pools: Sequence[Pool]) -> list[str]:
+    """Where each training pool comes from, such as ``cameo``."""
+    folders = [name.split("/") for name in pool_folders("train")]
+    found = {key: kind for kind, name in folders for key in (name, f"{kind}/{name}")}
+    return [found[pool.name] for pool in pools]
 
 
 def _kept(paths: dict[str, Path]) -> dict[str, Path]:

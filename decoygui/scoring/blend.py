@@ -39,7 +39,7 @@ class Blend:
 
 def error_scale(predicted: Floats, upwards: Bools | np.bool) -> Floats:
     """A model that looks good can be far worse, but only a middling one can be far better."""
-    return np.where(upwards, 2 * predicted * (1 - predicted), predicted) + 0.05
+    return np.where(upwards, 2 * predicted * (1 - predicted), predicted.clip(max=0.5)) + 0.05
 
 
 @cache

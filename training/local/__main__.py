@@ -18,7 +18,7 @@ from decoygui.pool import Pool
 from decoygui.scoring.evaluation.folds import Folds
 from decoygui.scoring.local.network import NETWORK, OUTPUTS
 from training import auto
-from training.data import natives, training_pools
+from training.data import families, natives, training_pools
 from training.local import networks
 from training.local.examples import Example, real_examples
 from training.local.feeding import inputs_of
@@ -83,11 +83,12 @@ def main() -> None:
 
     # Each panel leaves out a fold of the real targets. `auto` is fitted on what it says of them.
     panels, held_out = [], {}
+    times = [1 if kind == "cameo" else 2 for kind in families(pools)]  # most are CAMEO's
     for training, unseen in Folds.of(pools, auto.FOLDS, 0):
         print(f"Fine-tuning, fold {len(panels) + 1} of {auto.FOLDS}")
-        seen, shares = [real[at] for at in training], (_TUNED_SHARE, 1 - _TUNED_SHARE)
+        seen = [real[at] for at in training for _ in range(times[at])]
         tuned = [(train(_copy_of(start), seen, generated, ON_REAL), start) for start in starts]
-        panels.append([_copy_of(*both, shares=shares) for both in tuned])
+        panels.append([_copy_of(*both, shares=(_TUNED_SHARE, 1 - _TUNED_SHARE)) for both in tuned])
         panel = networks.panel(panels[-1])
         for at in unseen:
             held_out |= _held_out(panel, pools[at], real[at])

@@ -33,7 +33,7 @@ class Recipe:
 
 # Longer training helps only on generated models. Judges that stop at different points differ more.
 ON_GENERATED = [Recipe(steps, 0.0, 3e-3) for steps in (1200, 2500, 5000)]
-ON_REAL = Recipe(200, 0.6, 2e-3)  # with more steps, it learns the few real targets by heart
+ON_REAL = Recipe(600, 0.3, 1.5e-3)  # shown more often, the few real targets are learned by heart
 
 
 def read(network: keras.Model, examples: Sequence[Example]) -> None:
