@@ -142,7 +142,8 @@ def _rare_rows(truth: Floats, random: np.random.Generator) -> list[Ints]:
 
 
 def _in_company(pool: Pool, case: Case, random: np.random.Generator) -> Iterator[Case]:
-    blind, own = pool.without_labels(), _left_out(pool.without_labels())
+    blind = pool.without_labels()
+    own = _left_out(blind)
     for draw, rows in enumerate([np.arange(len(pool)), *_rare_rows(case.truth, random)]):
         some = blind.take(rows)
         if len(some.distinct) >= FEWEST_FOR_CONSENSUS:

@@ -20,6 +20,7 @@ from decoygui.workflows.targets import load_targets
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
 CULLED = Path(__file__).with_name("culled.tsv")
+SHORTEST = 40  # residues. Shorter chains are mostly held in shape by something else.
 
 
 def native_files() -> dict[str, Path]:

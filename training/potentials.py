@@ -8,11 +8,9 @@ from decoygui.amino_acids import CA
 from decoygui.arrays import Floats
 from decoygui.residues import Residues
 from decoygui.scoring.potentials import atom_pairs, trace
+from decoygui.scoring.potentials.atom_pairs import LEAST_ATOMS, share_of_atoms
 from decoygui.scoring.potentials.counts import COUNTS_FILE, Counts
-from decoygui.scoring.potentials.scorers import LEAST_ATOMS, share_of_atoms
-from training.data import natives
-
-_LEAST_RESIDUES = 40  # shorter chains are mostly held in shape by something else
+from training.data import SHORTEST, natives
 
 
 def count(structures: Iterable[tuple[str, Residues, Floats]]) -> Counts:
@@ -20,7 +18,7 @@ def count(structures: Iterable[tuple[str, Residues, Floats]]) -> Counts:
     sequences, radii, totals = [], [], [0.0]
     for _, residues, atoms in structures:
         types = atom_pairs.atom_types(residues.sequence)
-        if len(residues) < _LEAST_RESIDUES or share_of_atoms(atoms, types) < LEAST_ATOMS:
+        if len(residues) < SHORTEST or share_of_atoms(atoms, types) < LEAST_ATOMS:
             continue
         atom_pairs.count_pairs(atoms, types, pairs)
         trace.count_trace(atoms[:, CA], trace.residue_types(residues.sequence), cells)

@@ -112,9 +112,8 @@ def _read_and_scan(
     atoms' lines begin and end, its first row and count of C-alphas, and whether they have the
     labels of the last such file's.
     """
-    used = row = last_row = int(
-        np.int64(0)
-    )  # plain constants would have the scanner compiled twice
+    # Plain constants would have the scanner compiled twice.
+    used = row = last_row = int(np.int64(0))
     for index in range(len(starts)):
         if used + WINDOW > len(buffer):
             return index

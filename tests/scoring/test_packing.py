@@ -6,7 +6,7 @@ import decoygui
 from decoygui.amino_acids import CB
 from decoygui.io.loading import read_structure
 from decoygui.scoring.local.packing import FAR, PACKING, blank_table, packing, visit
-from decoygui.scoring.local.surroundings import sequence_codes, surroundings
+from decoygui.scoring.local.surroundings import LETTERS, sequence_codes, surroundings
 from decoygui.scoring.potentials.atom_pairs import atom_types
 
 RESIDUES, ATOMS = read_structure(decoygui.EXAMPLE_NATIVE)
@@ -50,3 +50,8 @@ def test_a_backbone_or_centroid_model_has_no_packing():
     bare[:, CB + 1 :] = np.nan
     assert not any(totals(bare).values())
     assert totals(ATOMS)["side_chains"] == len(ATOMS)
+
+
+def test_a_model_of_unknown_residues_has_no_packing():
+    unknown = np.full_like(CODES[0], LETTERS.index("X"))
+    assert not packing(ATOMS, unknown, CODES[1], NEIGHBOURS).any()

@@ -12,10 +12,10 @@ from decoygui.arrays import Bools, Floats, Ints
 from decoygui.geometry.generation.backbone import PHI, PSI, internal_coordinates
 from decoygui.residues import Residues
 from decoygui.scoring.local.surroundings import sequence_codes
+from training.data import SHORTEST
 
 SHAPES = 5  # helix, strand, polyproline, left-handed helix, and the rest
 BURIALS = 3
-SHORTEST = 40  # residues. Shorter chains are mostly held in shape by something else.
 
 
 @dataclass(frozen=True, eq=False)

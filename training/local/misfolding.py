@@ -18,10 +18,11 @@ from decoygui.geometry.generation.forces import RADII
 from decoygui.geometry.generation.relax import Landscape, relax
 from decoygui.geometry.generation.sampling import Sampler
 from decoygui.jobs.job import Job
+from training.data import SHORTEST
 from training.local.batches import TRACE_SHARE
 from training.local.examples import Example, Structure, generated_examples
 from training.local.fragments import Fragments
-from training.local.library import SHORTEST, Protein, bonded, library
+from training.local.library import Protein, bonded, library
 from training.local.templates import alignment, best_templates
 
 _LONGEST = 500  # residues in a target

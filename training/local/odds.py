@@ -8,8 +8,8 @@ from decoygui.arrays import Floats
 from decoygui.io.saved import Saved, write_saved
 from decoygui.scoring.local.packing import ODDS, blank_table, visit
 from decoygui.scoring.local.surroundings import sequence_codes, surroundings
+from training.data import SHORTEST
 from training.local.examples import Structure
-from training.local.library import SHORTEST
 
 _PRIOR = 5  # pairs in each cell
 

@@ -10,7 +10,7 @@ from decoygui.arrays import Floats, Ints
 from decoygui.io.saved import read_saved
 from decoygui.kernels import vector_kernel
 from decoygui.scoring.local.surroundings import LETTERS
-from decoygui.scoring.potentials.atom_pairs import TYPES, atom_types
+from decoygui.scoring.potentials.atom_pairs import LEAST_ATOMS, TYPES, atom_types, share_of_atoms
 
 ODDS = Path(__file__).parents[2] / "resources" / "packing.odds"
 PACKING = (
@@ -27,7 +27,6 @@ PACKING_FEATURES = len(PACKING)
 FAR = 5  # residues this far apart in the sequence have odds of their own
 BINS = 14  # of half an angstrom
 
-_LEAST_ATOMS = 0.9
 _TYPES = atom_types(LETTERS)
 _POLAR = np.array([atom[0] in "NO" for _, atom in TYPES], np.int64)
 
@@ -47,11 +46,11 @@ def visit(
 ) -> Floats:
     """Either count the pairs of atoms into the table, or read their log-odds from it."""
     found = np.zeros((len(atoms), PACKING_FEATURES), np.float32)
-    if atoms.shape[1] == ATOM_SLOTS:
-        types = np.where(np.isnan(atoms[:, :, 0]), -1, _TYPES[letters])
-        if (types >= 0).sum() >= _LEAST_ATOMS * (_TYPES[letters] >= 0).sum():
-            atoms = np.ascontiguousarray(atoms, np.float32)
-            _visit(atoms, types, places, neighbours, table, counting, found)
+    types = _TYPES[letters]
+    if atoms.shape[1] == ATOM_SLOTS and share_of_atoms(atoms, types) >= LEAST_ATOMS:
+        atoms = np.ascontiguousarray(atoms, np.float32)
+        types[np.isnan(atoms[:, :, 0])] = -1
+        _visit(atoms, types, places, neighbours, table, counting, found)
     return found
 
 

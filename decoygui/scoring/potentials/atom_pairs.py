@@ -8,6 +8,7 @@ from decoygui.kernels import kernel
 
 BIN_WIDTH = 0.5  # angstroms
 BINS = 31
+LEAST_ATOMS = 0.9  # the share of its residues' heavy atoms that a model needs
 TYPES = [(letter, atom) for letter, atoms in HEAVY_ATOMS.items() if letter != "X" for atom in atoms]
 
 _TYPE_OF = {
@@ -21,6 +22,13 @@ _REACH = BINS * BIN_WIDTH
 def atom_types(sequence: str) -> Ints:
     """(residues, ATOM_SLOTS) places in TYPES; -1 in empty slots and in unknown residues."""
     return np.array([_TYPE_OF.get(letter, [-1] * ATOM_SLOTS) for letter in sequence], np.int32)
+
+
+def share_of_atoms(atoms: Floats, types: Ints) -> float:
+    """Of the heavy atoms that a model's residues should have, the share that it has."""
+    present = ~np.isnan(atoms[:, :, 0])
+    wanted = (types >= 0) & present[:, CA, None]
+    return float((present & wanted).sum() / max(wanted.sum(), 1))
 
 
 def pair_table(values: Floats | None = None) -> Floats:

@@ -8,18 +8,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from decoygui.amino_acids import CA
 from decoygui.arrays import Floats, Ints
 from decoygui.columns import Better, Column, Role
 from decoygui.jobs.job import Job, Notice
 from decoygui.jobs.threads import spread
 from decoygui.pool import Pool
 from decoygui.scoring.potentials import atom_pairs, references, trace
+from decoygui.scoring.potentials.atom_pairs import LEAST_ATOMS, share_of_atoms
 from decoygui.scoring.potentials.counts import Counts, shipped_counts
 from decoygui.scoring.potentials.trace_terms import trace_energies
 from decoygui.scoring.scorer import Scorer, Scores
 
-LEAST_ATOMS = 0.9  # the share of its residues' heavy atoms that a model needs
 _RESIDUES_A_CHUNK = 10_000
 
 
@@ -110,13 +109,6 @@ class OpusCa(Potential):
             return trace.trace_energy(ca, types, table)
 
         return lambda rows: [energy(row) for row in rows]
-
-
-def share_of_atoms(atoms: Floats, types: Ints) -> float:
-    """Of the heavy atoms that a model's residues should have, the share that it has."""
-    present = ~np.isnan(atoms[:, :, 0])
-    wanted = (types >= 0) & present[:, CA, None]
-    return float((present & wanted).sum() / max(wanted.sum(), 1))
 
 
 def _cost_of_gaps(energy: Floats, sizes: Ints, length: int) -> Floats:
